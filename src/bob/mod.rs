@@ -1,0 +1,1 @@
+//! Bob's paths and entry format, and the one editor of its config files.

@@ -1,0 +1,11 @@
+//! The commands that manage, audit and call the servers in Bob's config.
+
+use super::Outcome;
+use crate::diagnostic::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+pub fn run(command: Command) -> Result<Outcome> {
+    match command {}
+}

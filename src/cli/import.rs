@@ -1,0 +1,11 @@
+//! `import`.
+
+use super::Outcome;
+use crate::diagnostic::Result;
+
+#[derive(clap::Subcommand)]
+pub enum Command {}
+
+pub fn run(command: Command) -> Result<Outcome> {
+    match command {}
+}

@@ -1,0 +1,1 @@
+//! Talks to a running MCP server. Only this module is async.

@@ -1,0 +1,86 @@
+//! Draws a diagnostic the way rustc does.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+
+use super::{Diagnostic, Location, Severity};
+
+const TERMINAL_WIDTH: usize = 100;
+/// Bytes of a long line kept on each side of a place: minified JSON is one line of megabytes.
+const CONTEXT_BYTES: usize = 120;
+
+impl Diagnostic {
+    /// The diagnostic with its source line, in colour when `styled`. No trailing line break.
+    pub fn render(&self, styled: bool) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let mut title = level.primary_title(printable(&self.message));
+        if let Some(rule) = self.rule {
+            title = title.id(rule);
+        }
+        let mut group = Group::with_title(title);
+        if let Some(location) = &self.location {
+            let start = location.start();
+            let name = printable(location.source.name());
+            let origin = Origin::path(name)
+                .line(start.line)
+                .char_column(start.column);
+            group = group.element(origin);
+            if self.show_snippet {
+                let (line, span) = excerpt(location);
+                let snippet = Snippet::source(line).line_start(start.line);
+                group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
+            }
+        }
+        if let Some(help) = &self.help {
+            group = group.element(Level::HELP.message(printable(help)));
+        }
+        let renderer = if styled {
+            Renderer::styled()
+        } else {
+            Renderer::plain()
+        };
+        renderer.term_width(TERMINAL_WIDTH).render(&[group])
+    }
+}
+
+/// The first line of a place, and the place within it.
+fn excerpt(location: &Location) -> (String, Range<usize>) {
+    let text = location.source.text();
+    let line = location.source.line_span(location.start().line);
+    let within = |offset: usize| text.floor_char_boundary(offset.clamp(line.start, line.end));
+    let start = within(location.span.start);
+    let end = within(location.span.end.min(start + CONTEXT_BYTES));
+    let before = printable(&text[within(start.saturating_sub(CONTEXT_BYTES))..start]);
+    let marked = printable(&text[start..end]);
+    let after = printable(&text[end..within(end + CONTEXT_BYTES)]);
+    (
+        format!("{before}{marked}{after}"),
+        before.len()..before.len() + marked.len(),
+    )
+}
+
+/// Spells out the characters that would drive a terminal or hide text. Line feeds and tabs stay.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    fn is_hazard(c: char) -> bool {
+        (c.is_control() && c != '\n' && c != '\t')
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
+    }
+    if !text.contains(is_hazard) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if is_hazard(c) {
+            shown.extend(c.escape_unicode())
+        } else {
+            shown.push(c)
+        }
+    }
+    Cow::Owned(shown)
+}

@@ -1,0 +1,112 @@
+//! A cursor over a document: a value together with its place.
+
+use serde_json::Value;
+
+use super::{Document, Place, Syntax, pointer_keys};
+use crate::diagnostic::Location;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a> {
+    document: &'a Document,
+    value: &'a Value,
+    place: &'a Place,
+}
+
+impl<'a> Node<'a> {
+    pub(super) fn root(document: &'a Document) -> Self {
+        Self {
+            document,
+            value: &document.value,
+            place: &document.place,
+        }
+    }
+
+    pub fn value(self) -> &'a Value {
+        self.value
+    }
+
+    pub fn location(self) -> Location {
+        // An omitted YAML value has no text of its own to point at.
+        match self.place.key_span() {
+            Some(key) if self.place.span().is_empty() => self.document.source.location(key),
+            _ => self.document.source.location(self.place.span()),
+        }
+    }
+
+    /// Where the key that names this value stands, or the value itself if it has no key.
+    pub fn key_location(self) -> Location {
+        self.document
+            .source
+            .location(self.place.key_span().unwrap_or_else(|| self.place.span()))
+    }
+
+    /// An object's entries in the order written; nothing for other values.
+    pub fn entries(self) -> impl Iterator<Item = (&'a str, Node<'a>)> {
+        let entries = self.value.as_object().into_iter().flatten();
+        entries
+            .zip(&self.place.children)
+            .map(move |((key, value), place)| {
+                (
+                    key.as_str(),
+                    Self {
+                        value,
+                        place,
+                        ..self
+                    },
+                )
+            })
+    }
+
+    /// An array's items; nothing for other values.
+    pub fn items(self) -> impl Iterator<Item = Node<'a>> {
+        let items = self.value.as_array().into_iter().flatten();
+        items
+            .zip(&self.place.children)
+            .map(move |(value, place)| Self {
+                value,
+                place,
+                ..self
+            })
+    }
+
+    /// An object's field. One that is `null` counts as absent.
+    pub fn get(self, key: &str) -> Option<Node<'a>> {
+        self.child(key).filter(|node| !node.value.is_null())
+    }
+
+    /// The value at a JSON Pointer below this one, or else its nearest present parent.
+    pub fn descend(self, pointer: &str) -> Result<Node<'a>, Node<'a>> {
+        pointer_keys(pointer).try_fold(self, |node, key| node.child(&key).ok_or(node))
+    }
+
+    /// A scalar as text. Unquoted YAML keeps its spelling, so `1.10` is not `1.1`.
+    pub fn scalar_text(self) -> Option<&'a str> {
+        match self.value {
+            Value::String(text) => Some(text),
+            Value::Number(_) | Value::Bool(_) => self.document.source.text().get(self.place.span()),
+            _ => None,
+        }
+    }
+
+    /// True where the syntax lets text go unquoted, so that a number may have been meant as text.
+    pub fn is_yaml(self) -> bool {
+        self.document.syntax == Syntax::Yaml
+    }
+
+    fn child(self, key: &str) -> Option<Node<'a>> {
+        match self.value {
+            Value::Array(items) => {
+                let index: usize = key.parse().ok()?;
+                Some(Self {
+                    value: items.get(index)?,
+                    place: self.place.children.get(index)?,
+                    ..self
+                })
+            }
+            _ => self
+                .entries()
+                .find(|&(name, _)| name == key)
+                .map(|(_, node)| node),
+        }
+    }
+}

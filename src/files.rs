@@ -1,0 +1,98 @@
+//! Replaces files so that a crash leaves the old or the new one whole.
+
+use std::fs;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::diagnostic::{Diagnostic, Result};
+
+const TEMPORARY_PREFIX: &str = ".bob-mcp-tmp-";
+
+/// Who may read a file that does not exist yet. One that does keeps its mode.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Access {
+    Ordinary,
+    OwnerOnly,
+}
+
+/// New content, written beside the file that it will replace.
+pub struct Staged {
+    temporary: NamedTempFile,
+    target: PathBuf,
+}
+
+impl Staged {
+    /// Creates missing folders. A symbolic link is followed, not replaced.
+    pub fn new(path: &Path, bytes: &[u8], access: Access) -> io::Result<Self> {
+        let target = follow_links(path)?;
+        let folder = target.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        if access == Access::Ordinary && !target.exists() {
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        }
+        #[cfg(not(unix))]
+        let _ = access;
+        let mut temporary = builder.prefix(TEMPORARY_PREFIX).tempfile_in(folder)?;
+        temporary.write_all(bytes)?;
+        if let Ok(old) = fs::metadata(&target) {
+            if old.permissions().readonly() {
+                return Err(io::Error::new(
+                    ErrorKind::PermissionDenied,
+                    "the file is read-only",
+                ));
+            }
+            temporary.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Self { temporary, target })
+    }
+
+    /// Waits for the disk, for a file that cannot be made again after a power cut.
+    pub fn sync(&self) -> io::Result<()> {
+        self.temporary.as_file().sync_all()
+    }
+
+    pub fn commit(self) -> io::Result<()> {
+        self.temporary
+            .persist(&self.target)
+            .map(drop)
+            .map_err(|failure| failure.error)
+    }
+}
+
+pub fn write(path: &Path, bytes: &[u8], access: Access) -> Result<()> {
+    Staged::new(path, bytes, access)
+        .and_then(Staged::commit)
+        .map_err(|error| Diagnostic::io("write", path, &error).into())
+}
+
+/// A file's bytes, or `None` if there is no such file.
+pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::metadata(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        _ => crate::diagnostic::read_bytes(path).map(Some),
+    }
+}
+
+/// True for what a killed run may have left behind.
+pub fn is_temporary(name: &std::ffi::OsStr) -> bool {
+    name.as_encoded_bytes()
+        .starts_with(TEMPORARY_PREFIX.as_bytes())
+}
+
+/// Where a chain of links ends, even if nothing is there yet.
+pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    const MOST_LINKS: usize = 40;
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = fs::read_link(&path) else {
+            return Ok(path);
+        };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("too many symbolic links"))
+}

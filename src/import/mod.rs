@@ -1,0 +1,1 @@
+//! Writes a spec from an OpenAPI document or a tool list.

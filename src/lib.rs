@@ -1,0 +1,16 @@
+//! Generates, lints and registers MCP servers for IBM Bob.
+//!
+//! This library serves the `bob-mcp` binary, whose command line is the stable interface.
+
+pub mod bob;
+pub mod cli;
+pub mod client;
+pub mod diagnostic;
+pub mod document;
+pub mod files;
+pub mod generate;
+pub mod import;
+pub mod lint;
+pub mod project;
+pub mod report;
+pub mod spec;

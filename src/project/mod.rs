@@ -1,0 +1,1 @@
+//! A generated project on disk: applies a plan to it and builds it.

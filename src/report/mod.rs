@@ -1,0 +1,1 @@
+//! Renders findings as text, JSON, SARIF or GitHub annotations.

@@ -1,0 +1,167 @@
+//! What a tool does without code: an HTTP request or a local command.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::Template;
+
+/// One request, with the server's shared settings and its authentication already folded in.
+#[derive(Clone, Debug)]
+pub struct Http {
+    /// In upper case.
+    pub method: String,
+    pub base_url: Template,
+    pub path: Template,
+    pub query: Vec<Field>,
+    pub headers: Vec<Field>,
+    pub cookies: Vec<Field>,
+    pub body: Option<Body>,
+    pub content_type: Option<String>,
+    /// The keys that lead to the wanted part of a JSON reply; `*` is every item.
+    pub select: Vec<String>,
+    /// The keys kept in that part, or in each of its items. Empty keeps all.
+    pub fields: Vec<String>,
+}
+
+/// A named value in a query, a form, the headers or the cookies.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub name: String,
+    pub value: FieldValue,
+    pub style: Style,
+    pub explode: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum FieldValue {
+    Template(Template),
+    /// `user:password`, sent as HTTP Basic credentials.
+    Basic(Template),
+}
+
+/// OpenAPI's ways to spell an array or object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Style {
+    Form,
+    SpaceDelimited,
+    PipeDelimited,
+    TabDelimited,
+    DeepObject,
+    Json,
+}
+
+#[derive(Clone, Debug)]
+pub enum Body {
+    Json(BodyValue),
+    Form(Vec<Field>),
+    Multipart(Vec<Part>),
+    Raw { value: Template, base64: bool },
+}
+
+/// A JSON value with templates for strings. A lone `{argument}` keeps the argument's type.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BodyValue {
+    Constant(Value),
+    Template(Template),
+    Array(Vec<BodyValue>),
+    Object(Vec<(String, BodyValue)>),
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Part {
+    pub name: String,
+    pub value: Template,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filename: Option<Template>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub content_type: Option<String>,
+    /// True when the value is base64 for the bytes to send.
+    pub base64: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Command {
+    pub program: Template,
+    pub items: Vec<CommandItem>,
+    pub cwd: Option<Template>,
+    pub stdin: Option<Template>,
+    pub env: Vec<(String, Template)>,
+}
+
+/// Elements that are passed together or not at all.
+#[derive(Clone, Debug)]
+pub struct CommandItem {
+    pub elements: Vec<Template>,
+    /// An argument that must be given and not `false`.
+    pub when: Option<String>,
+}
+
+impl Field {
+    pub fn new(name: &str, value: Template) -> Self {
+        Self {
+            name: name.to_owned(),
+            value: FieldValue::Template(value),
+            style: Style::Form,
+            explode: true,
+        }
+    }
+
+    pub fn template(&self) -> &Template {
+        let (FieldValue::Template(template) | FieldValue::Basic(template)) = &self.value;
+        template
+    }
+}
+
+impl Http {
+    pub fn templates(&self) -> Vec<&Template> {
+        let mut templates = vec![&self.base_url, &self.path];
+        templates.extend(
+            [&self.query, &self.headers, &self.cookies]
+                .into_iter()
+                .flatten()
+                .map(Field::template),
+        );
+        match &self.body {
+            None => {}
+            Some(Body::Json(value)) => value.collect_templates(&mut templates),
+            Some(Body::Form(fields)) => templates.extend(fields.iter().map(Field::template)),
+            Some(Body::Multipart(parts)) => {
+                templates.extend(
+                    parts
+                        .iter()
+                        .flat_map(|part| std::iter::once(&part.value).chain(&part.filename)),
+                );
+            }
+            Some(Body::Raw { value, .. }) => templates.push(value),
+        }
+        templates
+    }
+}
+
+impl BodyValue {
+    fn collect_templates<'a>(&'a self, templates: &mut Vec<&'a Template>) {
+        match self {
+            Self::Constant(_) => {}
+            Self::Template(template) => templates.push(template),
+            Self::Array(items) => items
+                .iter()
+                .for_each(|item| item.collect_templates(templates)),
+            Self::Object(entries) => entries
+                .iter()
+                .for_each(|(_, item)| item.collect_templates(templates)),
+        }
+    }
+}
+
+impl Command {
+    pub fn templates(&self) -> Vec<&Template> {
+        std::iter::once(&self.program)
+            .chain(self.items.iter().flat_map(|item| &item.elements))
+            .chain(&self.cwd)
+            .chain(&self.stdin)
+            .chain(self.env.iter().map(|(_, value)| value))
+            .collect()
+    }
+}

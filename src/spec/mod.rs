@@ -1,0 +1,236 @@
+//! The typed model of a spec: one server, its tools, resources and prompts.
+
+mod action;
+mod read;
+pub mod schema;
+mod template;
+
+use std::path::Path;
+
+use serde_json::{Map, Value};
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::document::{Document, child_pointer, pointer_keys};
+
+pub use action::{Body, BodyValue, Command, CommandItem, Field, FieldValue, Http, Part, Style};
+pub use template::{Piece, Template};
+
+/// The JSON Schema of a spec, for editors.
+pub const JSON_SCHEMA: &str = include_str!("spec.schema.json");
+
+/// A project keeps its spec under this name, with the extension of its syntax.
+pub const FILE_STEM: &str = "mcp-tools";
+
+#[derive(Debug)]
+pub struct Spec {
+    /// What the spec was read from. Every `pointer` in the model is a JSON Pointer into it.
+    pub document: Document,
+    pub name: Option<String>,
+    pub title: Option<String>,
+    pub version: Option<String>,
+    pub description: Option<String>,
+    pub instructions: Option<String>,
+    pub env: Vec<EnvVar>,
+    pub oauth: Option<OAuth>,
+    pub tools: Vec<Tool>,
+    pub resources: Vec<Resource>,
+    pub prompts: Vec<Prompt>,
+    /// Oddities that did not stop the reading.
+    pub warnings: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub struct EnvVar {
+    pub name: String,
+    pub description: Option<String>,
+    pub secret: bool,
+    pub default: Option<String>,
+    /// False when the server can do without it: whatever holds it is then left out.
+    pub required: bool,
+}
+
+/// Makes the HTTP transport an OAuth 2.1 resource server.
+#[derive(Debug)]
+pub struct OAuth {
+    pub issuer: String,
+    pub audience: String,
+}
+
+#[derive(Debug)]
+pub struct Tool {
+    pub pointer: String,
+    pub name: String,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    /// As published: built from `parameters`, or the given `inputSchema` after its repairs.
+    pub input_schema: Value,
+    pub output_schema: Option<Value>,
+    /// `annotations`, `icons` and `_meta`, published as they stand.
+    pub passed_through: Map<String, Value>,
+    pub action: Option<Action>,
+    /// True when the user writes the code: with no action, or with `handler: true` around one.
+    pub has_handler: bool,
+    pub timeout_seconds: f64,
+    pub max_bytes: u64,
+    /// OAuth scopes that a caller needs.
+    pub scopes: Vec<String>,
+    inputs: Inputs,
+}
+
+/// How a tool's arguments were written.
+#[derive(Debug)]
+enum Inputs {
+    Schema,
+    ParameterMap,
+    /// Each parameter's name, in the order of the list.
+    ParameterList(Vec<String>),
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Http(Box<Http>),
+    Command(Command),
+}
+
+#[derive(Debug)]
+pub struct Resource {
+    pub pointer: String,
+    pub uri: String,
+    pub name: String,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub mime_type: Option<String>,
+    pub content: ResourceContent,
+}
+
+#[derive(Debug)]
+pub enum ResourceContent {
+    Text(String),
+    /// A forward-slash path below the spec's folder.
+    File(String),
+}
+
+#[derive(Debug)]
+pub struct Prompt {
+    pub pointer: String,
+    pub name: String,
+    pub title: Option<String>,
+    pub description: Option<String>,
+    pub arguments: Vec<PromptArgument>,
+    pub template: Template,
+}
+
+#[derive(Debug)]
+pub struct PromptArgument {
+    pub name: String,
+    pub description: Option<String>,
+    pub default: Option<String>,
+    pub required: bool,
+}
+
+impl Spec {
+    /// Reads a file, or standard input for `-`.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::from_document(Document::read(path)?)
+    }
+
+    /// Fails with every fault in the document. Faults inside schemas are left to the linter.
+    pub fn from_document(document: Document) -> Result<Self> {
+        read::spec(document)
+    }
+}
+
+impl Tool {
+    pub fn annotation(&self, name: &str) -> Option<&Value> {
+        self.passed_through.get("annotations")?.get(name)
+    }
+
+    /// The tool as `tools/list` shows it.
+    pub fn definition(&self) -> Value {
+        let mut fields = Map::new();
+        fields.insert("name".into(), self.name.clone().into());
+        fields.extend(
+            self.title
+                .clone()
+                .map(|title| ("title".into(), title.into())),
+        );
+        fields.extend(
+            self.description
+                .clone()
+                .map(|text| ("description".into(), text.into())),
+        );
+        fields.insert("inputSchema".into(), self.input_schema.clone());
+        fields.extend(
+            self.output_schema
+                .clone()
+                .map(|schema| ("outputSchema".into(), schema)),
+        );
+        fields.extend(self.passed_through.clone());
+        Value::Object(fields)
+    }
+
+    /// Turns a pointer into `input_schema` into the pointer of what was written in the document.
+    pub fn input_pointer(&self, within_schema: &str) -> String {
+        let tool = &self.pointer;
+        let parameters = format!("{tool}/parameters");
+        match (&self.inputs, within_schema.strip_prefix("/properties")) {
+            (Inputs::Schema, _) => format!("{tool}/inputSchema{within_schema}"),
+            (_, None) if within_schema.starts_with("/$defs") => format!("{tool}{within_schema}"),
+            (_, None) => parameters,
+            (Inputs::ParameterMap, Some(rest)) => parameters + rest,
+            (Inputs::ParameterList(names), Some(rest)) => {
+                let mut keys = pointer_keys(rest);
+                let index = keys
+                    .next()
+                    .and_then(|key| names.iter().position(|name| *name == key));
+                let keys = index.map(|index| index.to_string()).into_iter().chain(keys);
+                keys.fold(parameters, |pointer, key| child_pointer(&pointer, &key))
+            }
+        }
+    }
+
+    /// The environment variables that the tool's action uses, each once.
+    pub fn env_names(&self) -> Vec<&str> {
+        let templates = match &self.action {
+            Some(Action::Http(http)) => http.templates(),
+            Some(Action::Command(command)) => command.templates(),
+            None => Vec::new(),
+        };
+        let mut names: Vec<&str> = templates
+            .into_iter()
+            .flat_map(Template::env_names)
+            .collect();
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+}
+
+/// Checks a server's name, which becomes a folder, a package and a key in Bob's config.
+pub fn check_server_name(name: &str) -> Result<(), Box<Diagnostic>> {
+    let is_sound = name.len() <= 48
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_')
+        && !is_windows_device(name);
+    if is_sound {
+        return Ok(());
+    }
+    Err(Box::new(Diagnostic::error(format!("`{name}` cannot be a server's name")).help(
+        "use up to 48 letters, digits, `-` and `_`, starting with a letter or digit, and no Windows device name",
+    )))
+}
+
+/// True for the names that Windows refuses as files, whatever their extension.
+pub fn is_windows_device(stem: &str) -> bool {
+    let stem = stem.to_ascii_lowercase();
+    let is_port = |prefix: &str| {
+        stem.strip_prefix(prefix)
+            .is_some_and(|rest| matches!(rest.as_bytes(), [b'0'..=b'9']))
+    };
+    matches!(stem.as_str(), "con" | "prn" | "aux" | "nul") || is_port("com") || is_port("lpt")
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,388 @@
+//! The `http` settings of a server and of a tool.
+
+use serde_json::Value;
+
+use super::reader::Reader;
+use crate::diagnostic::Diagnostic;
+use crate::document::{Node, pointer_keys};
+use crate::spec::{Body, BodyValue, Field, FieldValue, Http, Part, Piece, Style, Template, schema};
+
+pub const SHARED_KEYS: &[&str] = &["baseUrl", "auth", "headers", "query", "cookies"];
+pub const REQUEST_KEYS: &[&str] = &[
+    "method",
+    "path",
+    "baseUrl",
+    "auth",
+    "headers",
+    "query",
+    "cookies",
+    "body",
+    "form",
+    "multipart",
+    "raw",
+    "contentType",
+    "select",
+    "fields",
+];
+pub const AUTH_KEYS: &[&str] = &["bearer", "basic", "headers", "query", "cookies"];
+pub const FIELD_KEYS: &[&str] = &["value", "style", "explode"];
+pub const PART_KEYS: &[&str] = &["value", "filename", "contentType", "encoding"];
+
+const METHODS: [&str; 8] = [
+    "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "QUERY",
+];
+const STYLES: &[(&str, Style)] = &[
+    ("form", Style::Form),
+    ("spaceDelimited", Style::SpaceDelimited),
+    ("pipeDelimited", Style::PipeDelimited),
+    ("tabDelimited", Style::TabDelimited),
+    ("deepObject", Style::DeepObject),
+    ("json", Style::Json),
+];
+
+/// The settings that may stand on the server as well as on a tool.
+#[derive(Default)]
+pub struct Shared {
+    base_url: Option<Template>,
+    auth: Option<Fields>,
+    fields: Fields,
+}
+
+#[derive(Clone, Default)]
+struct Fields {
+    query: Vec<Field>,
+    headers: Vec<Field>,
+    cookies: Vec<Field>,
+}
+
+impl Fields {
+    fn read(reader: &mut Reader, parent: Node<'_>, arguments: &[&str]) -> Self {
+        let [query, headers, cookies] =
+            ["query", "headers", "cookies"].map(|key| fields(reader, parent, key, arguments));
+        Self {
+            query,
+            headers,
+            cookies,
+        }
+    }
+
+    /// Adds `other`'s fields, each in place of any with its name.
+    fn overlay(&mut self, other: &Self) {
+        fn overlay(own: &mut Vec<Field>, other: &[Field], is_same: fn(&str, &str) -> bool) {
+            own.retain(|field| !other.iter().any(|new| is_same(&field.name, &new.name)));
+            own.extend_from_slice(other);
+        }
+        overlay(&mut self.query, &other.query, str::eq);
+        overlay(&mut self.headers, &other.headers, str::eq_ignore_ascii_case);
+        overlay(&mut self.cookies, &other.cookies, str::eq);
+    }
+}
+
+pub fn shared(reader: &mut Reader, node: Option<Node<'_>>) -> Shared {
+    match node {
+        Some(node) if reader.map(node, SHARED_KEYS) => settings(reader, node, &[]),
+        _ => Shared::default(),
+    }
+}
+
+fn settings(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> Shared {
+    Shared {
+        base_url: node
+            .get("baseUrl")
+            .map(|url| base_url(reader, url, arguments).unwrap_or_default()),
+        auth: node.get("auth").map(|auth| self::auth(reader, auth)),
+        fields: Fields::read(reader, node, arguments),
+    }
+}
+
+pub fn request(
+    reader: &mut Reader,
+    node: Node<'_>,
+    server: &Shared,
+    input_schema: &Value,
+    arguments: &[&str],
+) -> Option<Http> {
+    reader.map(node, REQUEST_KEYS).then_some(())?;
+    let own = settings(reader, node, arguments);
+    let mut all = server.fields.clone();
+    if let Some(auth) = own.auth.as_ref().or(server.auth.as_ref()) {
+        all.overlay(auth);
+    }
+    all.overlay(&own.fields);
+
+    let base_url = own.base_url.or_else(|| server.base_url.clone());
+    if base_url.is_none() {
+        let fault = Diagnostic::error("the request has no `baseUrl`")
+            .help("add one here, or under `http` at the top of the spec");
+        reader.report(fault.at(node.key_location()));
+    }
+    let method = reader
+        .choice_at(node, "method", &METHODS.map(|name| (name, name)))
+        .unwrap_or("GET");
+    Some(Http {
+        method: method.to_owned(),
+        path: node
+            .get("path")
+            .and_then(|path| self::path(reader, path, input_schema, arguments))
+            .unwrap_or_default(),
+        query: all.query,
+        headers: all.headers,
+        cookies: all.cookies,
+        body: body(reader, node, method, arguments),
+        content_type: content_type(reader, node),
+        select: select(reader, node),
+        fields: reader.texts_at(node, "fields"),
+        base_url: base_url?,
+    })
+}
+
+fn base_url(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> Option<Template> {
+    let template = reader.template(node, arguments)?;
+    if template.arg_names().next().is_some() {
+        reader.error(
+            node,
+            "an argument cannot choose where a request goes",
+            "use a `${VARIABLE}` here, or move the argument to `path`",
+        );
+    } else if let Some(text) = template.as_text() {
+        reader.check_url(node, text);
+    }
+    if template
+        .0
+        .iter()
+        .any(|piece| matches!(piece, Piece::Text(text) if text.contains(['?', '#'])))
+    {
+        reader.error(
+            node,
+            "`baseUrl` ends before the query",
+            "move the parameters to `query`",
+        );
+    }
+    Some(template)
+}
+
+fn path(
+    reader: &mut Reader,
+    node: Node<'_>,
+    input_schema: &Value,
+    arguments: &[&str],
+) -> Option<Template> {
+    let template = reader.template(node, arguments)?;
+    let text = node.scalar_text()?;
+    if !text.is_empty() && !text.starts_with('/') {
+        reader.error(
+            node,
+            "`path` starts with `/`",
+            "put the scheme and host in `baseUrl`, and start the rest with `/`",
+        );
+    } else if text.contains(['?', '#']) {
+        reader.error(
+            node,
+            "`path` ends before the query",
+            "move the parameters to `query`",
+        );
+    }
+    for name in template.arg_names().filter(|name| arguments.contains(name)) {
+        if !schema::is_required(input_schema, name)
+            && input_schema["properties"][name]["default"].is_null()
+        {
+            reader.error(
+                node,
+                format!("the path needs `{name}`, which is optional"),
+                "make it required, or give it a default",
+            );
+        }
+    }
+    Some(template)
+}
+
+fn auth(reader: &mut Reader, node: Node<'_>) -> Fields {
+    if node.value() == "none" || !reader.map(node, AUTH_KEYS) {
+        return Fields::default();
+    }
+    let mut fields = Fields::read(reader, node, &[]);
+    if let Some(token) = reader.template_at(node, "bearer", &[]) {
+        let header = [vec![Piece::Text("Bearer ".to_owned())], token.0].concat();
+        fields
+            .headers
+            .push(Field::new("Authorization", Template(header)));
+    }
+    if let Some(basic) = node
+        .get("basic")
+        .filter(|basic| reader.map(*basic, &["username", "password"]))
+    {
+        if node.get("bearer").is_some() {
+            reader.error(
+                basic,
+                "`basic` and `bearer` use the same header",
+                "keep one of them",
+            );
+        }
+        reader.required(basic, "username");
+        let [mut pair, password] = ["username", "password"]
+            .map(|key| reader.template_at(basic, key, &[]).unwrap_or_default());
+        pair.push_text(":");
+        pair.0.extend(password.0);
+        fields.headers.push(Field {
+            value: FieldValue::Basic(pair),
+            ..Field::new("Authorization", Template::default())
+        });
+    }
+    fields
+}
+
+fn fields(reader: &mut Reader, parent: Node<'_>, key: &str, arguments: &[&str]) -> Vec<Field> {
+    let is_token = |name: &str| {
+        !name.is_empty()
+            && name
+                .chars()
+                .all(|c| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c))
+    };
+    let entries = reader.entries_at(parent, key);
+    let read = |(name, node): (&str, Node<'_>)| {
+        if matches!(key, "headers" | "cookies") && !is_token(name) {
+            let fault =
+                Diagnostic::error(format!("`{name}` cannot be the name of a header or cookie"))
+                    .help("use letters, digits and `-`");
+            reader.report(fault.at(node.key_location()));
+        }
+        let mut field = Field::new(name, value_of(reader, node, FIELD_KEYS, arguments)?);
+        if key == "headers"
+            && name.eq_ignore_ascii_case("host")
+            && field.template().arg_names().next().is_some()
+        {
+            reader.error(
+                node,
+                "an argument cannot choose where a request goes",
+                "use a `${VARIABLE}` for `Host`",
+            );
+        }
+        field.style = reader
+            .choice_at(node, "style", STYLES)
+            .unwrap_or(Style::Form);
+        let explodes = key != "headers" && matches!(field.style, Style::Form | Style::DeepObject);
+        field.explode = reader.flag_at(node, "explode").unwrap_or(explodes);
+        Some(field)
+    };
+    entries.filter_map(read).collect()
+}
+
+/// A template that stands alone, or under `value` beside its options.
+fn value_of(
+    reader: &mut Reader,
+    node: Node<'_>,
+    keys: &[&str],
+    arguments: &[&str],
+) -> Option<Template> {
+    if node.get("value").is_none() {
+        return reader.template(node, arguments);
+    }
+    reader.map(node, keys);
+    reader.template_at(node, "value", arguments)
+}
+
+fn body(reader: &mut Reader, request: Node<'_>, method: &str, arguments: &[&str]) -> Option<Body> {
+    let mut given = ["body", "form", "multipart", "raw"]
+        .into_iter()
+        .filter_map(|key| Some((key, request.get(key)?)));
+    let (key, node) = given.next()?;
+    if let Some((other, extra)) = given.next() {
+        reader.error(
+            extra,
+            format!("a request has one body, and this has `{key}` and `{other}`"),
+            "keep one of them",
+        );
+    }
+    if matches!(method, "GET" | "HEAD") {
+        reader.error(
+            node,
+            format!("a {method} request has no body"),
+            "set `method: POST`, or use `query`",
+        );
+    }
+    Some(match key {
+        "body" => Body::Json(body_value(reader, node, arguments)),
+        "form" => Body::Form(fields(reader, request, key, arguments)),
+        "multipart" => {
+            let parts = reader.entries_at(request, key);
+            Body::Multipart(
+                parts
+                    .filter_map(|(name, node)| part(reader, name, node, arguments))
+                    .collect(),
+            )
+        }
+        _ => Body::Raw {
+            value: value_of(reader, node, &["value", "encoding"], arguments)?,
+            base64: is_base64(reader, node),
+        },
+    })
+}
+
+fn body_value(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> BodyValue {
+    match node.value() {
+        Value::String(_) => {
+            BodyValue::Template(reader.template(node, arguments).unwrap_or_default())
+        }
+        Value::Array(_) => BodyValue::Array(
+            node.items()
+                .map(|item| body_value(reader, item, arguments))
+                .collect(),
+        ),
+        // Unquoted, YAML reads `{name}` as a map with one empty key.
+        Value::Object(entries)
+            if entries
+                .keys()
+                .any(|key| node.location().text() == format!("{{{key}}}")) =>
+        {
+            reader.mismatch(node, "text");
+            BodyValue::Constant(Value::Null)
+        }
+        Value::Object(_) => BodyValue::Object(
+            node.entries()
+                .map(|(key, item)| (key.to_owned(), body_value(reader, item, arguments)))
+                .collect(),
+        ),
+        constant => BodyValue::Constant(constant.clone()),
+    }
+}
+
+fn part(reader: &mut Reader, name: &str, node: Node<'_>, arguments: &[&str]) -> Option<Part> {
+    Some(Part {
+        name: name.to_owned(),
+        value: value_of(reader, node, PART_KEYS, arguments)?,
+        filename: reader.template_at(node, "filename", arguments),
+        content_type: content_type(reader, node),
+        base64: is_base64(reader, node),
+    })
+}
+
+fn is_base64(reader: &mut Reader, parent: Node<'_>) -> bool {
+    reader
+        .choice_at(parent, "encoding", &[("base64", ())])
+        .is_some()
+}
+
+fn content_type(reader: &mut Reader, parent: Node<'_>) -> Option<String> {
+    let node = parent.get("contentType")?;
+    let text = reader.text(node)?;
+    if !text.contains('/') || !text.chars().all(|c| c == ' ' || c.is_ascii_graphic()) {
+        reader.error(
+            node,
+            "this is not a media type",
+            "write it as in `text/csv`",
+        );
+    }
+    Some(text.to_owned())
+}
+
+fn select(reader: &mut Reader, request: Node<'_>) -> Vec<String> {
+    let pointer = reader.text_at(request, "select").unwrap_or_default();
+    if let Some(node) = request.get("select").filter(|_| !pointer.starts_with('/')) {
+        reader.error(
+            node,
+            "`select` is a JSON Pointer",
+            "write it as in `/data/items`; `*` stands for every item",
+        );
+    }
+    pointer_keys(&pointer).collect()
+}

@@ -1,0 +1,192 @@
+//! Turns a document into a [`Spec`], collecting every fault on the way.
+
+mod command;
+mod content;
+mod http;
+mod inputs;
+mod reader;
+mod tool;
+
+use serde_json::Value;
+
+use super::{EnvVar, OAuth, Spec, check_server_name};
+use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::document::{Document, Node};
+use reader::Reader;
+
+const SERVER_KEYS: &[&str] = &[
+    "$schema",
+    "name",
+    "title",
+    "version",
+    "description",
+    "instructions",
+    "env",
+    "http",
+    "oauth",
+    "timeout",
+    "maxBytes",
+    "tools",
+    "resources",
+    "prompts",
+];
+/// What a server may send beside `tools` in its reply.
+const REPLY_KEYS: &[&str] = &["nextCursor", "_meta", "resultType", "ttlMs", "cacheScope"];
+const ENV_KEYS: &[&str] = &["description", "secret", "default", "required"];
+const OAUTH_KEYS: &[&str] = &["issuer", "audience"];
+
+/// The keys that the reader knows, by the name of their definition in the spec's JSON Schema.
+#[cfg(test)]
+pub(super) const KEYS: &[(&str, &[&str])] = &[
+    ("server", SERVER_KEYS),
+    ("variable", ENV_KEYS),
+    ("oauth", OAUTH_KEYS),
+    ("tool", tool::KEYS),
+    ("sharedHttp", http::SHARED_KEYS),
+    ("request", http::REQUEST_KEYS),
+    ("auth", http::AUTH_KEYS),
+    ("styledField", http::FIELD_KEYS),
+    ("filePart", http::PART_KEYS),
+    ("command", command::KEYS),
+    ("resource", content::RESOURCE_KEYS),
+    ("prompt", content::PROMPT_KEYS),
+    ("promptArgument", content::ARGUMENT_KEYS),
+];
+
+pub(super) fn spec(document: Document) -> Result<Spec> {
+    let (server, pointer) = match document.root().get("result") {
+        Some(result) if document.root().get("tools").is_none() => (result, "/result"),
+        _ => (document.root(), ""),
+    };
+    let (tool_list, tools_pointer) = match server.value() {
+        Value::Array(_) => (Some(server), pointer.to_owned()),
+        _ => (server.get("tools"), format!("{pointer}/tools")),
+    };
+    check_kind(server)?;
+
+    let mut reader = Reader::default();
+    reader.unknown_keys(server, SERVER_KEYS, |key| {
+        REPLY_KEYS.contains(&key) || key.starts_with("x-")
+    });
+    let name = server_name(&mut reader, server);
+    let [title, version, description, instructions] =
+        ["title", "version", "description", "instructions"].map(|key| reader.text_at(server, key));
+    let env = env(&mut reader, server);
+    let oauth = server
+        .get("oauth")
+        .and_then(|node| oauth(&mut reader, node));
+    let defaults = tool::Defaults::read(&mut reader, server);
+    let tools = reader.each(tool_list, &tools_pointer, |reader, node, pointer| {
+        tool::read(reader, node, pointer, &defaults)
+    });
+    let resources = content::resources(&mut reader, server, pointer);
+    let prompts = content::prompts(&mut reader, server, pointer);
+    if ["tools", "resources", "prompts"]
+        .iter()
+        .all(|key| server.get(key).is_none())
+        && tool_list.is_none()
+    {
+        reader.error(
+            server,
+            "the spec has no `tools`",
+            "add a `tools` list; each tool needs a `name` and a `description`",
+        );
+    }
+
+    let warnings = reader.finish()?;
+    Ok(Spec {
+        document,
+        name,
+        title,
+        version,
+        description,
+        instructions,
+        env,
+        oauth,
+        tools,
+        resources,
+        prompts,
+        warnings,
+    })
+}
+
+/// Names the files that people pass for a spec by mistake.
+fn check_kind(server: Node<'_>) -> Result<()> {
+    let has = |key: &str| server.get(key).is_some();
+    let (message, help) = match server.value() {
+        Value::Null => ("the file is empty", "a spec needs a `tools` list"),
+        _ if has("openapi") || has("swagger") => (
+            "this is an OpenAPI document, not a spec",
+            "turn it into one with `bob-mcp import`",
+        ),
+        _ if has("mcpServers") => (
+            "this is an MCP config, not a spec",
+            "check it with `bob-mcp doctor`, or lint one of its servers with `--server`",
+        ),
+        Value::Object(_) | Value::Array(_) => return Ok(()),
+        _ => ("this is not a spec", "a spec is a map with a `tools` list"),
+    };
+    Err(Error::from(
+        Diagnostic::error(message)
+            .at(server.location())
+            .without_snippet()
+            .help(help),
+    ))
+}
+
+fn server_name(reader: &mut Reader, server: Node<'_>) -> Option<String> {
+    let node = server.get("name")?;
+    let name = reader.text(node)?;
+    if let Err(fault) = check_server_name(name) {
+        reader.report(fault.at(node.location()));
+    }
+    Some(name.to_owned())
+}
+
+fn env(reader: &mut Reader, server: Node<'_>) -> Vec<EnvVar> {
+    let mut variables = Vec::new();
+    for (name, node) in reader.entries_at(server, "env") {
+        reader.check_variable_name(name, node);
+        reader.declare_variable(name);
+        if node.scalar_text().is_some() {
+            let fault = Diagnostic::error(format!("`{name}` takes its settings here, not a value"))
+                .help(
+                    "write `{ default: ... }`, or `{ secret: true }` and give the value to `--env`",
+                );
+            reader.report(fault.at(node.key_location()).without_snippet());
+            continue;
+        }
+        if !node.value().is_null() && !reader.map(node, ENV_KEYS) {
+            continue;
+        }
+        let secret = reader.flag_at(node, "secret").unwrap_or(false);
+        let default = reader.text_at(node, "default");
+        if let Some(default) = node.get("default").filter(|_| secret) {
+            let fault = Diagnostic::error(format!(
+                "the secret `{name}` has a default, which would be committed"
+            ))
+            .help("remove the default and give the value to `--env`");
+            reader.report(fault.at(default.key_location()).without_snippet());
+        }
+        variables.push(EnvVar {
+            name: name.to_owned(),
+            description: reader.text_at(node, "description"),
+            required: reader.flag_at(node, "required").unwrap_or(true),
+            secret,
+            default,
+        });
+    }
+    variables
+}
+
+fn oauth(reader: &mut Reader, node: Node<'_>) -> Option<OAuth> {
+    reader.map(node, OAUTH_KEYS).then_some(())?;
+    let [issuer, audience] = ["issuer", "audience"].map(|key| reader.required_text(node, key));
+    if let Some(issuer) = node.get("issuer") {
+        reader.check_url(issuer, issuer.scalar_text()?);
+    }
+    Some(OAuth {
+        issuer: issuer?,
+        audience: audience?,
+    })
+}

@@ -1,0 +1,154 @@
+//! What the reader, the linter and the generator all need to know of JSON Schema.
+
+use serde_json::Value;
+
+use crate::document::child_pointer;
+
+/// Keywords whose value is one schema, or a list of them.
+pub const NESTED: &[&str] = &[
+    "items",
+    "prefixItems",
+    "additionalItems",
+    "unevaluatedItems",
+    "contains",
+    "additionalProperties",
+    "unevaluatedProperties",
+    "propertyNames",
+    "allOf",
+    "anyOf",
+    "oneOf",
+    "not",
+    "if",
+    "then",
+    "else",
+    "contentSchema",
+];
+
+/// Keywords whose value maps names to schemas.
+pub const NAMED: &[&str] = &[
+    "properties",
+    "patternProperties",
+    "dependentSchemas",
+    "dependencies",
+    "$defs",
+    "definitions",
+];
+
+/// Every other keyword of drafts 7 to 2020-12.
+pub const PLAIN: &[&str] = &[
+    "type",
+    "description",
+    "title",
+    "default",
+    "examples",
+    "enum",
+    "const",
+    "format",
+    "pattern",
+    "minLength",
+    "maxLength",
+    "minimum",
+    "maximum",
+    "exclusiveMinimum",
+    "exclusiveMaximum",
+    "multipleOf",
+    "minItems",
+    "maxItems",
+    "uniqueItems",
+    "minContains",
+    "maxContains",
+    "required",
+    "dependentRequired",
+    "minProperties",
+    "maxProperties",
+    "deprecated",
+    "readOnly",
+    "writeOnly",
+    "contentEncoding",
+    "contentMediaType",
+    "$ref",
+    "$schema",
+    "$id",
+    "$anchor",
+    "$dynamicRef",
+    "$dynamicAnchor",
+    "$comment",
+];
+
+/// Visits `schema` and every schema inside it, parents first, each with its JSON Pointer.
+pub fn walk<'a>(schema: &'a Value, visit: &mut impl FnMut(&str, &'a Value)) {
+    walk_from("", schema, visit);
+}
+
+fn walk_from<'a>(pointer: &str, schema: &'a Value, visit: &mut impl FnMut(&str, &'a Value)) {
+    let Some(keywords) = schema.as_object() else {
+        return;
+    };
+    visit(pointer, schema);
+    for (keyword, value) in keywords {
+        match value {
+            Value::Object(named) if NAMED.contains(&keyword.as_str()) => {
+                let parent = format!("{pointer}/{keyword}");
+                named.iter().for_each(|(name, inner)| {
+                    walk_from(&child_pointer(&parent, name), inner, visit)
+                });
+            }
+            Value::Object(_) if NESTED.contains(&keyword.as_str()) => {
+                walk_from(&format!("{pointer}/{keyword}"), value, visit)
+            }
+            Value::Array(list) if NESTED.contains(&keyword.as_str()) => {
+                for (index, inner) in list.iter().enumerate() {
+                    walk_from(&format!("{pointer}/{keyword}/{index}"), inner, visit);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// What a `$ref` names within `root`, by JSON Pointer or anchor. Nothing is ever fetched.
+pub fn resolve<'a>(root: &'a Value, reference: &str) -> Option<&'a Value> {
+    let own_id = root.get("$id").and_then(Value::as_str).unwrap_or_default();
+    let fragment = reference
+        .strip_prefix(own_id)
+        .unwrap_or(reference)
+        .strip_prefix('#')?;
+    let fragment = percent_encoding::percent_decode_str(fragment)
+        .decode_utf8()
+        .ok()?;
+    if fragment.is_empty() || fragment.starts_with('/') {
+        return root.pointer(&fragment);
+    }
+    let mut anchored = None;
+    walk(root, &mut |_, schema| {
+        if schema["$anchor"] == *fragment || schema["$id"] == reference {
+            anchored = Some(schema);
+        }
+    });
+    anchored
+}
+
+/// The names in a schema's `type`, whether it holds one or a list.
+pub fn types(schema: &Value) -> impl Iterator<Item = &str> {
+    let declared = &schema["type"];
+    declared
+        .as_array()
+        .map_or(std::slice::from_ref(declared), Vec::as_slice)
+        .iter()
+        .filter_map(Value::as_str)
+}
+
+/// A schema's `properties`, in order.
+pub fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    schema["properties"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(name, inner)| (name.as_str(), inner))
+}
+
+pub fn is_required(schema: &Value, property: &str) -> bool {
+    schema["required"]
+        .as_array()
+        .is_some_and(|names| names.iter().any(|name| name == property))
+}

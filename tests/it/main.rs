@@ -1,0 +1,8 @@
+//! Tests of the real binary. Each runs in a scratch home folder.
+
+mod support;
+
+mod cli;
+mod config;
+mod import;
+mod lint;
