@@ -1,0 +1,136 @@
+//! What a rule says, before it is given a place in the source.
+
+use std::borrow::Cow;
+
+use super::credentials;
+use crate::diagnostic::{Location, Severity};
+
+/// The most characters of a user's text that a message repeats.
+const LONGEST_QUOTE: usize = 60;
+
+#[derive(Debug)]
+pub struct Finding {
+    pub place: Place,
+    pub mark: Mark,
+    pub message: String,
+    pub help: Cow<'static, str>,
+    /// Set when this case is less serious than its rule's others.
+    pub severity: Option<Severity>,
+    /// What the finding is about. It is new since a baseline when one of these is.
+    pub subjects: Vec<String>,
+}
+
+/// A JSON Pointer, and what it starts from.
+#[derive(Clone, Debug)]
+pub enum Place {
+    Tool(Cow<'static, str>),
+    Input(String),
+    Output(String),
+    Document(String),
+}
+
+/// The part of a place to underline.
+#[derive(Debug)]
+pub enum Mark {
+    Value,
+    Key,
+    /// These words, where the source spells them as the value does.
+    Words(String),
+    Exactly(Location),
+}
+
+impl Place {
+    pub const NAME: Self = Self::Tool(Cow::Borrowed("/name"));
+    pub const DESCRIPTION: Self = Self::Tool(Cow::Borrowed("/description"));
+
+    /// The place of a value further down.
+    pub fn join(&self, pointer: &str) -> Self {
+        match self {
+            Self::Tool(own) => Self::Tool(format!("{own}{pointer}").into()),
+            Self::Input(own) => Self::Input(format!("{own}{pointer}")),
+            Self::Output(own) => Self::Output(format!("{own}{pointer}")),
+            Self::Document(own) => Self::Document(format!("{own}{pointer}")),
+        }
+    }
+}
+
+impl Finding {
+    pub fn new(
+        place: Place,
+        message: impl Into<String>,
+        help: impl Into<Cow<'static, str>>,
+    ) -> Self {
+        Self {
+            place,
+            mark: Mark::Value,
+            message: message.into(),
+            help: help.into(),
+            severity: None,
+            subjects: Vec::new(),
+        }
+    }
+
+    pub fn on_key(self) -> Self {
+        Self {
+            mark: Mark::Key,
+            ..self
+        }
+    }
+
+    pub fn on_words(self, words: &str) -> Self {
+        Self {
+            mark: Mark::Words(words.to_owned()),
+            ..self
+        }
+    }
+
+    pub fn on(self, location: Location) -> Self {
+        Self {
+            mark: Mark::Exactly(location),
+            ..self
+        }
+    }
+
+    pub fn about(mut self, subject: impl Into<String>) -> Self {
+        self.subjects.push(subject.into());
+        self
+    }
+
+    pub fn at_most(self, severity: Severity) -> Self {
+        Self {
+            severity: Some(severity),
+            ..self
+        }
+    }
+}
+
+/// A user's text made fit for a message: short, on one line, with no credential.
+pub fn excerpt(text: &str) -> String {
+    let text = credentials::redact(text);
+    let mut short = String::new();
+    for word in text.split_whitespace() {
+        short.extend([if short.is_empty() { "" } else { " " }, word]);
+        if let Some((cut, _)) = short.char_indices().nth(LONGEST_QUOTE) {
+            short.truncate(cut);
+            return short + "...";
+        }
+    }
+    short
+}
+
+/// Such as "`a`, `b` and 3 more".
+pub fn listing<T: AsRef<str>>(names: &[T]) -> String {
+    const MOST_LISTED: usize = 5;
+    let mut shown: Vec<String> = names
+        .iter()
+        .take(MOST_LISTED)
+        .map(|name| format!("`{}`", excerpt(name.as_ref())))
+        .collect();
+    if names.len() > MOST_LISTED {
+        shown.push(format!("{} more", names.len() - MOST_LISTED));
+    }
+    match shown.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => shown.concat(),
+    }
+}

@@ -1,0 +1,25 @@
+//! Whether a schema's `pattern` compiles, both in JavaScript and in Rust.
+
+use std::collections::HashMap;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use serde_json::json;
+
+/// Servers repeat a few patterns in many tools.
+static VERDICTS: LazyLock<Mutex<HashMap<String, Option<String>>>> = LazyLock::new(Mutex::default);
+
+/// Why `pattern` does not compile, if it does not.
+pub fn fault(pattern: &str) -> Option<String> {
+    let verdicts = || VERDICTS.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = verdicts().get(pattern) {
+        return known.clone();
+    }
+    let verdict = match regress::Regex::with_flags(pattern, "u") {
+        Err(error) => Some(error.to_string().to_lowercase()),
+        Ok(_) => jsonschema::validator_for(&json!({ "pattern": pattern }))
+            .err()
+            .map(|_| "Rust's validator cannot read it".to_owned()),
+    };
+    verdicts().insert(pattern.to_owned(), verdict.clone());
+    verdict
+}

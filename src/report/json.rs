@@ -1,0 +1,76 @@
+//! The report for programs.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use super::Report;
+use crate::diagnostic::{Diagnostic, Severity};
+
+#[derive(Serialize)]
+struct Output<'a> {
+    findings: Vec<Finding<'a>>,
+}
+
+#[derive(Serialize)]
+struct Finding<'a> {
+    rule: Option<&'a str>,
+    severity: Severity,
+    message: &'a str,
+    help: Option<&'a str>,
+    file: Option<&'a str>,
+    line: Option<usize>,
+    column: Option<usize>,
+    tool: Option<&'a str>,
+    pointer: Option<&'a str>,
+}
+
+pub fn render(report: &Report<'_>) -> String {
+    to_text(&Output {
+        findings: report.findings.iter().map(Finding::of).collect(),
+    })
+}
+
+impl<'a> Finding<'a> {
+    fn of(finding: &'a Diagnostic) -> Self {
+        let start = finding.location.as_ref().map(|location| location.start());
+        Self {
+            rule: finding.rule,
+            severity: finding.severity,
+            message: &finding.message,
+            help: finding.help.as_deref(),
+            file: finding
+                .location
+                .as_ref()
+                .map(|location| location.source.name()),
+            line: start.map(|start| start.line),
+            column: start.map(|start| start.column),
+            tool: finding.tool.as_deref(),
+            pointer: finding.pointer.as_deref(),
+        }
+    }
+}
+
+/// Indented JSON, with escapes for what a terminal or a CI runner would obey.
+pub fn to_text(value: &impl Serialize) -> String {
+    let mut text = serde_json::to_string_pretty(value).expect("reports have only text keys");
+    text.push('\n');
+    if memchr::memmem::find(text.as_bytes(), b"##[").is_some() {
+        text = text.replace("##[", "##\\u005b");
+    }
+    // The first bytes of DEL, the C1 controls and the bidi controls.
+    if memchr::memchr3(0x7f, 0xc2, 0xe2, text.as_bytes()).is_none() {
+        return text;
+    }
+    let is_hazard =
+        |c| matches!(c, '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let mut safe = String::with_capacity(text.len());
+    for piece in text.split_inclusive(is_hazard) {
+        safe.push_str(piece);
+        if let Some(hazard) = piece.chars().next_back().filter(|&c| is_hazard(c)) {
+            safe.pop();
+            let _ = write!(safe, "\\u{:04x}", u32::from(hazard));
+        }
+    }
+    safe
+}
