@@ -1,5 +1,7 @@
 //! The commands that manage, audit and call the servers in Bob's config.
 
+pub(in crate::cli) mod selector;
+
 use super::Outcome;
 use crate::diagnostic::Result;
 

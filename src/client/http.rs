@@ -1,0 +1,239 @@
+//! A server at a URL: Streamable HTTP, or the HTTP+SSE transport that it replaced.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use futures_util::stream::{self, BoxStream, StreamExt};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::{Method, RequestBuilder, Response, StatusCode, redirect};
+use serde_json::Value;
+use sse_stream::{Sse, SseStream};
+use url::{Host, Url};
+
+use super::{Failure, MAX_MESSAGE_BYTES, Remote, excerpt, parse_message, too_large};
+use crate::diagnostic::Diagnostic;
+
+const SESSION_ID: &str = "mcp-session-id";
+const EVENT_STREAM: &str = "text/event-stream";
+const MOST_REDIRECTS: usize = 5;
+const FAREWELL_TIMEOUT: Duration = Duration::from_secs(1);
+
+pub struct Session {
+    client: reqwest::Client,
+    url: Url,
+    headers: HeaderMap,
+    is_legacy: bool,
+    /// Where replies arrive: the last request's response, or the legacy transport's one stream.
+    events: Option<BoxStream<'static, Result<Sse, Failure>>>,
+}
+
+impl Remote {
+    /// The URL, which is not shown in an error: it may hold a secret.
+    pub fn parse_url(&self) -> Result<Url, Diagnostic> {
+        let fault = match Url::parse(&self.url) {
+            Ok(url) if matches!(url.scheme(), "http" | "https") => return Ok(url),
+            Ok(_) => "it does not start with http:// or https://".to_owned(),
+            Err(error) => error.to_string(),
+        };
+        Err(Diagnostic::error(format!("the URL is not valid: {fault}"))
+            .help("write it in full, such as https://example.com/mcp"))
+    }
+
+    pub fn parse_headers(&self) -> Result<HeaderMap, Diagnostic> {
+        let parse = |(name, value): &(String, String)| {
+            let parsed = HeaderName::try_from(name).ok();
+            (parsed.zip(HeaderValue::try_from(value.trim()).ok())).ok_or_else(|| {
+                Diagnostic::error(format!("the header `{name}` is not valid"))
+                    .help("a name holds no spaces, and a value no line breaks")
+            })
+        };
+        self.headers.iter().map(parse).collect()
+    }
+}
+
+pub fn is_loopback(url: &Url) -> bool {
+    match url.host() {
+        Some(Host::Domain(name)) => name == "localhost" || name.ends_with(".localhost"),
+        Some(Host::Ipv4(address)) => address.is_loopback() || address.is_unspecified(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        None => false,
+    }
+}
+
+impl Session {
+    pub fn new(remote: &Remote, is_legacy: bool) -> Result<Self, Diagnostic> {
+        let url = remote.parse_url()?;
+        // Deprecated in favour of aws-lc, which takes three times as long to build.
+        #[expect(deprecated)]
+        let _ = rustls::crypto::ring::default_provider().install_default();
+        let origin = url.origin();
+        // Headers hold credentials, so they never follow a redirect to another origin.
+        let policy = redirect::Policy::custom(move |attempt| {
+            if attempt.url().origin() == origin && attempt.previous().len() <= MOST_REDIRECTS {
+                attempt.follow()
+            } else {
+                attempt.stop()
+            }
+        });
+        let mut builder = reqwest::Client::builder()
+            .user_agent(concat!("bob-mcp/", env!("CARGO_PKG_VERSION")))
+            .redirect(policy);
+        if is_loopback(&url) {
+            builder = builder.no_proxy();
+        }
+        if url.scheme() == "http" {
+            // Loading the system's certificates takes longer than a whole local session.
+            builder = builder.tls_certs_only([]);
+        }
+        Ok(Self {
+            client: builder.build().map_err(unreachable)?,
+            headers: remote.parse_headers()?,
+            url,
+            is_legacy,
+            events: None,
+        })
+    }
+
+    pub fn set_protocol_version(&mut self, version: &str) {
+        if let Ok(version) = HeaderValue::try_from(version) {
+            self.headers.insert("mcp-protocol-version", version);
+        }
+    }
+
+    pub async fn send(&mut self, message: &Value) -> Result<(), Failure> {
+        if self.is_legacy && self.events.is_none() {
+            self.open_legacy_stream().await?;
+        }
+        let request = (self.request(Method::POST))
+            .header(ACCEPT, format!("application/json, {EVENT_STREAM}"))
+            .header(CONTENT_TYPE, "application/json")
+            .body(message.to_string());
+        let response = fetch(request).await?;
+        if let Some(id) = response.headers().get(SESSION_ID) {
+            self.headers.insert(SESSION_ID, id.clone());
+        }
+        let expects_reply = message.get("id").is_some() && message.get("method").is_some();
+        if expects_reply && !self.is_legacy {
+            self.events = Some(events(response).await?);
+        }
+        Ok(())
+    }
+
+    pub async fn receive(&mut self) -> Result<Value, Failure> {
+        loop {
+            let data = self.next_event().await?.data.unwrap_or_default();
+            if let Some(message) = parse_message(data.as_bytes()) {
+                return Ok(message);
+            }
+        }
+    }
+
+    pub async fn close(&mut self) {
+        if self.headers.contains_key(SESSION_ID) {
+            let farewell = self.request(Method::DELETE).timeout(FAREWELL_TIMEOUT);
+            let _ = farewell.send().await;
+        }
+    }
+
+    /// The stream's first event says where to post.
+    async fn open_legacy_stream(&mut self) -> Result<(), Failure> {
+        let response = fetch(self.request(Method::GET).header(ACCEPT, EVENT_STREAM)).await?;
+        self.events = Some(events(response).await?);
+        loop {
+            let Sse { event, data, .. } = self.next_event().await?;
+            if event.as_deref() == Some("endpoint") {
+                let target = self.url.join(&data.unwrap_or_default()).ok();
+                self.url =
+                    (target.filter(|it| it.origin() == self.url.origin())).ok_or_else(|| {
+                        Diagnostic::error("the server asks for messages at another origin")
+                    })?;
+                return Ok(());
+            }
+        }
+    }
+
+    async fn next_event(&mut self) -> Result<Sse, Failure> {
+        let events = self.events.as_mut().ok_or(Failure::Closed)?;
+        events.next().await.ok_or(Failure::Closed)?
+    }
+
+    fn request(&self, method: Method) -> RequestBuilder {
+        (self.client.request(method, self.url.clone())).headers(self.headers.clone())
+    }
+}
+
+async fn fetch(request: RequestBuilder) -> Result<Response, Failure> {
+    let mut response = request.send().await.map_err(unreachable)?;
+    let status = response.status();
+    if status.is_success() {
+        return Ok(response);
+    }
+    let start = response.chunk().await.ok().flatten().unwrap_or_default();
+    let message = match excerpt(&String::from_utf8_lossy(&start)) {
+        body if body.is_empty() || body.starts_with('<') => format!("the server answered {status}"),
+        body => format!("the server answered {status}: {body}"),
+    };
+    let help = match status {
+        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
+            "check the credential in its headers; bob-mcp cannot sign in with OAuth as Bob does"
+        }
+        _ if status.is_redirection() => "use the address that it redirects to",
+        _ if status.is_client_error() => {
+            "check the URL's path, and whether the server speaks Streamable HTTP or SSE"
+        }
+        _ => "look in the server's log",
+    };
+    Err(Diagnostic::error(message).help(help).into())
+}
+
+/// A response as events. A plain JSON one is a single event.
+async fn events(
+    mut response: Response,
+) -> Result<BoxStream<'static, Result<Sse, Failure>>, Failure> {
+    let content_type = response.headers().get(CONTENT_TYPE);
+    if content_type.is_some_and(|it| it.as_bytes().starts_with(EVENT_STREAM.as_bytes())) {
+        let pending = Arc::new(AtomicUsize::new(0));
+        let counted = Arc::clone(&pending);
+        let chunks = response.bytes_stream().map(move |chunk| match chunk {
+            Ok(chunk) if counted.fetch_add(chunk.len(), Relaxed) <= MAX_MESSAGE_BYTES => Ok(chunk),
+            _ => Err(io::Error::from(io::ErrorKind::InvalidData)),
+        });
+        let events = SseStream::from_bytes_stream(chunks).map(move |event| {
+            let is_too_large = pending.swap(0, Relaxed) > MAX_MESSAGE_BYTES;
+            event.map_err(|_| {
+                if is_too_large {
+                    too_large()
+                } else {
+                    Failure::Closed
+                }
+            })
+        });
+        return Ok(events.boxed());
+    }
+    let mut body = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(|_| Failure::Closed)? {
+        body.extend_from_slice(&chunk);
+        if body.len() > MAX_MESSAGE_BYTES {
+            return Err(too_large());
+        }
+    }
+    if parse_message(&body).is_none() {
+        return Err(
+            Diagnostic::error("the URL does not answer as an MCP server")
+                .help("check its path, which often ends in /mcp")
+                .into(),
+        );
+    }
+    let event = Sse::default().data(String::from_utf8_lossy(&body));
+    Ok(stream::iter([Ok(event)]).boxed())
+}
+
+fn unreachable(error: reqwest::Error) -> Diagnostic {
+    let error = error.without_url();
+    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |it| it.source());
+    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    Diagnostic::error(format!("could not reach the server: {cause}"))
+        .help("check the URL, and that the server is running")
+}
