@@ -12,4 +12,5 @@ pub use config::{ConfigFile, Server, Standing};
 pub use edit::Change;
 pub use entry::{Entry, Transport};
 pub use launch::{Reference, bare_environment, expand, launch, references};
+pub use patch::rewrite as rewrite_json;
 pub use paths::{Bob, Scope, TimeoutUnit};

@@ -4,6 +4,7 @@ mod config;
 mod import;
 mod lint;
 mod output;
+mod project;
 
 use std::process::ExitCode;
 
@@ -25,6 +26,8 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Project(project::Command),
     #[command(flatten)]
     Lint(lint::Command),
     #[command(flatten)]
@@ -72,6 +75,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> Result<Outcome> {
     match command {
+        Command::Project(command) => project::run(command),
         Command::Lint(command) => lint::run(command),
         Command::Import(command) => import::run(command),
         Command::Config(command) => config::run(command),

@@ -1,1 +1,306 @@
 //! Turns a spec into the files of a project. Pure: a spec goes in and a plan comes out.
+
+mod action;
+mod check_schema;
+mod comment;
+mod lock;
+mod manifest;
+mod names;
+mod rust;
+pub mod seal;
+mod templates;
+mod types;
+mod typescript;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::diagnostic::Result;
+use crate::spec::{Action, Spec, Tool};
+use check_schema::Checks;
+use templates::Templates;
+use types::Declaration;
+
+pub use lock::is_shipped as is_shipped_lock;
+pub use manifest::spec_checksum;
+
+/// The folder that bob-mcp owns in a project.
+pub const GENERATED_FOLDER: &str = "src/generated";
+pub const MANIFEST_FILE: &str = "server.json";
+pub const HANDLER_FOLDER: &str = "src/tools";
+/// How the error of an unwritten handler starts.
+pub const UNWRITTEN: &str = "This tool is not written yet: edit";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Language {
+    #[default]
+    #[value(alias = "ts")]
+    Typescript,
+    Rust,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Transport {
+    #[default]
+    Stdio,
+    Http,
+}
+
+/// What a plan depends on beside the spec.
+pub struct Options<'a> {
+    pub name: &'a str,
+    pub language: Language,
+    pub transport: Transport,
+    /// The spec's file name in the project.
+    pub spec_file: &'a str,
+    /// The handler files of earlier runs that are not named exactly like their tools.
+    pub handler_stems: &'a BTreeMap<String, String>,
+    /// The content of each file that a resource names.
+    pub resource_files: &'a BTreeMap<String, Vec<u8>>,
+}
+
+pub struct Plan {
+    pub files: Vec<File>,
+    pub handlers: Vec<HandlerFile>,
+    pub features: Features,
+}
+
+pub struct File {
+    /// Relative to the project, with forward slashes.
+    pub path: String,
+    pub content: String,
+    pub owner: Owner,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Owner {
+    /// Written with the project. The user may change or delete it.
+    UserAtStart,
+    /// Written whenever it is absent, as the build needs it, and never rewritten.
+    User,
+    /// Rewritten, and sealed so that an edit by hand shows.
+    Generator,
+    /// `package.json` or `Cargo.toml`: only what bob-mcp put there changes.
+    Package,
+    Lock,
+}
+
+pub struct HandlerFile {
+    pub tool: String,
+    pub stem: String,
+    pub path: String,
+}
+
+/// The optional parts of the runtime. A project gets only those that it uses.
+#[derive(Clone, Copy, Serialize)]
+pub struct Features {
+    pub command: bool,
+    pub http: bool,
+    pub remote: bool,
+}
+
+/// A tool that the user writes, with every name and type settled.
+struct Handler<'a> {
+    tool: &'a Tool,
+    stem: String,
+    declarations: Vec<Declaration>,
+}
+
+/// All that a target prints from.
+struct Model<'a> {
+    spec: &'a Spec,
+    handlers: Vec<Handler<'a>>,
+    templates: Templates,
+}
+
+impl Language {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Typescript => "ts",
+            Self::Rust => "rs",
+        }
+    }
+
+    /// The language's name on the command line, and its folder among the templates.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Typescript => "typescript",
+            Self::Rust => "rust",
+        }
+    }
+}
+
+impl Features {
+    fn names(self) -> Vec<&'static str> {
+        let all = [
+            ("command", self.command),
+            ("http", self.http),
+            ("remote", self.remote),
+        ];
+        all.into_iter()
+            .filter_map(|(name, is_used)| is_used.then_some(name))
+            .collect()
+    }
+
+    /// Whether the project gets the runtime's file or folder of this name.
+    fn wants(self, stem: &str) -> bool {
+        match stem {
+            "command" => self.command,
+            "http" => self.http,
+            "remote" => self.remote,
+            "network" => self.command || self.http,
+            _ => true,
+        }
+    }
+}
+
+impl Handler<'_> {
+    /// What the templates for one tool are given.
+    fn values(&self) -> Value {
+        json!({ "stem": self.stem, "has_action": self.tool.action.is_some(), "has_output": self.tool.output_schema.is_some() })
+    }
+}
+
+impl File {
+    fn new(path: impl Into<String>, content: impl Into<String>, owner: Owner) -> Self {
+        Self {
+            path: path.into(),
+            content: content.into(),
+            owner,
+        }
+    }
+
+    fn generated(path_below: &str, content: &str) -> Self {
+        Self::new(
+            format!("{GENERATED_FOLDER}/{path_below}"),
+            seal::apply(path_below, content),
+            Owner::Generator,
+        )
+    }
+}
+
+/// The name of the npm or Cargo package. Its prefix keeps a server called `time` apart from that crate.
+pub fn package_name(server: &str) -> String {
+    format!("mcp-{}", server.to_ascii_lowercase())
+}
+
+/// The spec must have passed `lint::blockers`.
+pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
+    let checks: Vec<Checks<'_>> = spec
+        .tools
+        .iter()
+        .map(|tool| Checks::of(spec, tool))
+        .collect::<Result<_>>()?;
+    let uses = |is_kind: fn(&Action) -> bool| {
+        spec.tools
+            .iter()
+            .filter_map(|tool| tool.action.as_ref())
+            .any(is_kind)
+    };
+    let features = Features {
+        command: uses(|action| matches!(action, Action::Command(_))),
+        http: uses(|action| matches!(action, Action::Http(_))),
+        remote: options.transport == Transport::Http,
+    };
+    let package = package_name(options.name);
+    let action_kinds = Features {
+        remote: false,
+        ..features
+    }
+    .names();
+    let shared = json!({
+        "name": options.name,
+        "package": package,
+        "spec_file": options.spec_file,
+        "is_rust": options.language == Language::Rust,
+        "features": features,
+        "action_kinds": action_kinds,
+        "unwritten": UNWRITTEN,
+    });
+    let mut model = Model {
+        spec,
+        handlers: handlers(spec, &checks, options),
+        templates: Templates::new(shared),
+    };
+
+    let mut files = vec![
+        File::new(
+            ".gitignore",
+            model.templates.render("common/gitignore.hbs", json!({}))?,
+            Owner::User,
+        ),
+        File::new(
+            "README.md",
+            model.templates.render("common/README.md.hbs", json!({}))?,
+            Owner::UserAtStart,
+        ),
+        File::generated(MANIFEST_FILE, &manifest::write(spec, &checks, options)),
+    ];
+    let runtime = templates::runtime(options.language, features);
+    files.extend(
+        runtime.map(|(path, content)| File::generated(&format!("runtime/{path}"), content)),
+    );
+    files.extend(match options.language {
+        Language::Typescript => typescript::files(&mut model)?,
+        Language::Rust => rust::files(&mut model)?,
+    });
+    files.extend(lock::file(options.language, features, &package));
+    let handlers = model.handlers.into_iter().map(|handler| HandlerFile {
+        tool: handler.tool.name.clone(),
+        path: handler_path(&handler.stem, options.language),
+        stem: handler.stem,
+    });
+    Ok(Plan {
+        files,
+        handlers: handlers.collect(),
+        features,
+    })
+}
+
+fn handlers<'a>(spec: &'a Spec, checks: &[Checks<'_>], options: &Options<'_>) -> Vec<Handler<'a>> {
+    let written = || {
+        spec.tools
+            .iter()
+            .zip(checks)
+            .filter(|(tool, _)| tool.has_handler)
+    };
+    let names: Vec<&str> = written().map(|(tool, _)| tool.name.as_str()).collect();
+    let stems = names::handler_stems(&names, options.handler_stems);
+    let handler = |((tool, checks), stem): ((&'a Tool, &Checks<'_>), String)| Handler {
+        tool,
+        stem,
+        declarations: types::declare(&checks.input, checks.output.as_deref()),
+    };
+    written().zip(stems).map(handler).collect()
+}
+
+/// An object without its `null` fields.
+fn present(mut object: Value) -> Value {
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|_, value| !value.is_null());
+    }
+    object
+}
+
+fn handler_path(stem: &str, language: Language) -> String {
+    format!("{HANDLER_FOLDER}/{stem}.{}", language.extension())
+}
+
+/// The spec that `new` uses when it is given none.
+pub fn starter_spec(name: &str) -> Result<String> {
+    Templates::new(json!({})).render("common/starter.yaml.hbs", json!({ "name": name }))
+}
+
+/// The finished handler of the starter's one tool.
+pub fn starter_handler(language: Language) -> File {
+    let content = templates::text(&format!(
+        "{}/greet.{}",
+        language.name(),
+        language.extension()
+    ));
+    File::new(handler_path("greet", language), content, Owner::User)
+}

@@ -140,6 +140,13 @@ impl Spec {
     }
 }
 
+impl EnvVar {
+    /// True when the variable may have no value at all.
+    pub fn is_optional(&self) -> bool {
+        !self.required && self.default.is_none()
+    }
+}
+
 impl Tool {
     pub fn annotation(&self, name: &str) -> Option<&Value> {
         self.passed_through.get("annotations")?.get(name)

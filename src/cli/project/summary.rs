@@ -1,0 +1,228 @@
+//! What `new` and `sync` say when they end.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::bob::{self, Scope};
+use crate::cli::{Format, output};
+use crate::diagnostic::{Diagnostic, Result, printable};
+use crate::project::{Change, Project, Settings, SpecSource, Survey, Verb};
+use crate::report::{self, Report};
+
+const MOST_LISTED: usize = 8;
+
+#[derive(Default)]
+pub struct Summary {
+    folder: PathBuf,
+    settings: Settings,
+    spec_file: PathBuf,
+    tools: Vec<String>,
+    findings: Vec<Diagnostic>,
+    is_dry_run: bool,
+    pub is_built: bool,
+    pub is_registered: bool,
+    /// True if a server that is running now is out of date.
+    pub needs_restart: bool,
+    pub configs: Vec<bob::Change>,
+    /// Where the user's displaced files were copied.
+    pub copies: Option<PathBuf>,
+    pub unset: Vec<String>,
+}
+
+impl Summary {
+    pub fn new(
+        project: &Project,
+        source: &SpecSource,
+        findings: &[Diagnostic],
+        is_dry_run: bool,
+    ) -> Self {
+        Self {
+            folder: project.folder.clone(),
+            settings: project.settings.clone(),
+            spec_file: project.folder.join(&source.file_name),
+            tools: source
+                .spec
+                .tools
+                .iter()
+                .map(|tool| tool.name.clone())
+                .collect(),
+            findings: findings.to_vec(),
+            is_dry_run,
+            ..Self::default()
+        }
+    }
+
+    pub fn print(&self, survey: &Survey, format: Format) -> Result<()> {
+        match format {
+            Format::Json => output::json(&self.json(survey)),
+            Format::Text if self.is_dry_run => {
+                let diffs: String = self.configs.iter().map(bob::Change::diff).collect();
+                let files = file_lines(&survey.changes);
+                output::result(&printable(&format!(
+                    "In {}:\n{files}{diffs}This was a dry run: nothing was changed.\n",
+                    self.folder.display()
+                )))
+            }
+            Format::Text => output::result(&printable(&self.text(survey))),
+        }
+    }
+
+    fn json(&self, survey: &Survey) -> Value {
+        json!({
+            "name": self.settings.name,
+            "project": self.folder.to_string_lossy(),
+            "spec": self.spec_file.to_string_lossy(),
+            "language": self.settings.language,
+            "scope": self.settings.scope,
+            "transport": self.settings.transport,
+            "tools": self.tools,
+            "dryRun": self.is_dry_run,
+            "built": self.is_built,
+            "registered": self.is_registered,
+            "files": survey.changes,
+            "configs": self.configs.iter().map(|change| change.file.path.to_string_lossy()).collect::<Value>(),
+            "unwritten": survey.unwritten,
+            "orphans": survey.orphans,
+            "unsetVariables": self.unset,
+            "findings": findings_json(&self.findings),
+            "next": self.next_steps(survey),
+        })
+    }
+
+    fn text(&self, survey: &Survey) -> String {
+        let state = match (self.is_registered, self.is_built) {
+            (true, _) => "is registered in Bob",
+            (_, true) => "is built and answers, but is not registered",
+            _ => "is written, but not built or registered",
+        };
+        let mut text = format!(
+            "\n{} {state} ({}).\n\n",
+            self.settings.name,
+            count(self.tools.len(), "tool")
+        );
+        let mut row = |label: &str, value: String| text += &format!("  {label:<9}{value}\n");
+        row("Project", self.folder.display().to_string());
+        if survey
+            .changes
+            .iter()
+            .any(|change| self.spec_file.ends_with(&change.path))
+        {
+            row(
+                "Spec",
+                format!("{} (from now on, edit this copy)", self.spec_file.display()),
+            );
+        }
+        for change in &self.configs {
+            row("Config", change.file.path.display().to_string());
+        }
+        if let Some(copies) = &self.copies {
+            row(
+                "Replaced",
+                format!("your earlier files are in {}", copies.display()),
+            );
+        }
+        for path in survey.unwritten.iter().take(MOST_LISTED) {
+            row("To write", path.clone());
+        }
+        if survey.unwritten.len() > MOST_LISTED {
+            row(
+                "",
+                format!("and {} more", survey.unwritten.len() - MOST_LISTED),
+            );
+        }
+        let steps: String = self
+            .next_steps(survey)
+            .iter()
+            .map(|step| format!("  {step}\n"))
+            .collect();
+        if steps.is_empty() {
+            text
+        } else {
+            format!("{text}\nNext:\n{steps}")
+        }
+    }
+
+    fn next_steps(&self, survey: &Survey) -> Vec<String> {
+        let sync = format!("bob-mcp sync {}", shell_word(&self.folder));
+        let mut steps: Vec<String> = self
+            .unset
+            .iter()
+            .map(|name| {
+                format!("Set {name}, unless Bob's environment has it: {sync} --env {name}=...")
+            })
+            .collect();
+        if !survey.unwritten.is_empty() {
+            steps.push(format!(
+                "Write {}, then run: {sync}",
+                count(survey.unwritten.len(), "handler")
+            ));
+        } else if !self.is_registered {
+            steps.push(format!("To register it, run: {sync}"));
+        }
+        let is_new = self.configs.iter().any(|change| change.old.is_none());
+        if self.is_registered
+            && self.needs_restart
+            && self.configs.is_empty()
+            && self.settings.scope == Scope::Project
+        {
+            steps.push(format!(
+                "Restart {} in Bob's MCP settings, so that the new build runs.",
+                self.settings.name
+            ));
+        } else if let Some(tool) = self
+            .tools
+            .first()
+            .filter(|_| self.is_registered && is_new && survey.unwritten.is_empty())
+        {
+            steps.push(format!(
+                "Ask Bob to use {tool}, or try it with `bob-mcp call`."
+            ));
+        }
+        steps
+    }
+}
+
+pub fn findings_json(findings: &[Diagnostic]) -> Value {
+    let text = Report {
+        findings,
+        ..Report::default()
+    }
+    .render(report::Format::Json);
+    serde_json::from_str::<Value>(&text).unwrap_or_default()["findings"].take()
+}
+
+pub fn file_lines(changes: &[Change]) -> String {
+    let line = |change: &Change| match change.verb {
+        Verb::Create => format!("  create {}\n", change.path),
+        Verb::Update => format!("  update {}\n", change.path),
+        Verb::Remove => format!("  remove {}\n", change.path),
+    };
+    changes.iter().map(line).collect()
+}
+
+pub fn orphans(survey: &Survey) -> Vec<Diagnostic> {
+    let warning = |path: &String| {
+        Diagnostic::warning(format!(
+            "{path} has no tool in the spec, and is left out of the build"
+        ))
+        .help("delete it once you no longer need its code")
+    };
+    survey.orphans.iter().map(warning).collect()
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// A path as it can be pasted into a shell.
+pub fn shell_word(path: &Path) -> String {
+    let text = path.display().to_string();
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "/._-:".contains(c) || (cfg!(windows) && c == '\\');
+    match text.chars().all(is_plain) {
+        true => text,
+        false if cfg!(windows) => format!("\"{text}\""),
+        false => format!("'{}'", text.replace('\'', "'\\''")),
+    }
+}

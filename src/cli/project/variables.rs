@@ -1,0 +1,142 @@
+//! Gathers the values that go in a project's `.env`.
+
+use std::collections::BTreeMap;
+use std::env;
+use std::path::{Path, PathBuf};
+
+use crate::cli::output;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::project::env_file::EnvFile;
+use crate::project::registration::NETWORK_VARIABLES;
+use crate::spec::{Action, EnvVar, Spec};
+
+/// Folders where the runtime looks for a command's program, beyond Bob's PATH.
+const PROGRAM_PATH: &str = "MCP_PATH";
+const FOLDERS_ALWAYS_SEARCHED: [&str; 4] =
+    ["/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin"];
+
+/// Takes each `--env`. No message repeats a value, or what may be one.
+pub fn take_flags(file: &mut EnvFile, spec: &Spec, flags: &[String]) -> Result<()> {
+    let declared = || spec.env.iter().map(|variable| variable.name.as_str());
+    for (position, flag) in flags.iter().enumerate() {
+        let (name, value) = flag
+            .split_once('=')
+            .map_or((flag.as_str(), None), |(name, value)| {
+                (name, Some(value.to_owned()))
+            });
+        let is_runtimes = name.starts_with("MCP_")
+            || ["HOST", "PORT"].contains(&name)
+            || NETWORK_VARIABLES.iter().any(|(_, known)| *known == name);
+        let is_identifier = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !(is_runtimes && is_identifier) && !declared().any(|known| known == name) {
+            let is_name = is_identifier
+                && (value.is_some()
+                    || env::var_os(name).is_some()
+                    || !name.contains(|c: char| c.is_ascii_lowercase() || c.is_ascii_digit()));
+            let shown = if is_name {
+                format!("`{name}`")
+            } else {
+                format!("`--env` number {}", position + 1)
+            };
+            let fault = Diagnostic::error(format!("{shown} is not a variable of this spec"))
+                .help("declare it under `env` in the spec");
+            return Err(fault.suggest(name, declared()).into());
+        }
+        let value = value.or_else(|| env::var(name).ok()).ok_or_else(|| {
+            Diagnostic::error(format!("{name} is not set in the environment"))
+                .help(format!("export it, or write `--env {name}=VALUE`"))
+        })?;
+        file.set(name, &value);
+    }
+    Ok(())
+}
+
+fn lacking<'a>(stored: &BTreeMap<String, String>, spec: &'a Spec) -> Vec<&'a EnvVar> {
+    spec.env
+        .iter()
+        .filter(|variable| {
+            variable.required && variable.default.is_none() && !stored.contains_key(&variable.name)
+        })
+        .collect()
+}
+
+/// The required variables that the file has no value for.
+pub fn unset(file: &EnvFile, spec: &Spec) -> Vec<String> {
+    lacking(&file.values(), spec)
+        .iter()
+        .map(|variable| variable.name.clone())
+        .collect()
+}
+
+/// Asks for each required value that is not stored, if there is someone to ask.
+pub fn ask(file: &mut EnvFile, spec: &Spec) -> Result<()> {
+    for variable in lacking(&file.values(), spec)
+        .into_iter()
+        .filter(|_| output::can_prompt())
+    {
+        let question = format!("{}:", variable.name);
+        let about =
+            crate::diagnostic::printable(variable.description.as_deref().unwrap_or_default());
+        let help = format!("{about} Leave it empty to use Bob's environment.");
+        let answer = if variable.secret {
+            inquire::Password::new(&question)
+                .with_help_message(help.trim())
+                .without_confirmation()
+                .prompt()
+        } else {
+            inquire::Text::new(&question)
+                .with_help_message(help.trim())
+                .prompt()
+        };
+        match answer
+            .map_err(|_| Diagnostic::error("stopped; nothing was written"))?
+            .trim()
+        {
+            "" => {}
+            value => file.set(&variable.name, value),
+        }
+    }
+    Ok(())
+}
+
+/// Records where this shell finds each command's program: a Bob started from the desktop would not.
+pub fn note_program_folders(file: &mut EnvFile, spec: &Spec) {
+    let mut folders: Vec<PathBuf> = file
+        .values()
+        .get(PROGRAM_PATH)
+        .into_iter()
+        .flat_map(env::split_paths)
+        .collect();
+    let programs = spec.tools.iter().filter_map(|tool| match &tool.action {
+        Some(Action::Command(command)) => command
+            .program
+            .as_text()
+            .filter(|name| !name.contains(['/', '\\'])),
+        _ => None,
+    });
+    let programs: std::collections::BTreeSet<&str> = programs.collect();
+    for program in programs.into_iter().flat_map(which::which) {
+        let folder = program.parent().filter(|folder| {
+            folder.is_absolute() && !FOLDERS_ALWAYS_SEARCHED.map(Path::new).contains(folder)
+        });
+        if let Some(folder) = folder.filter(|folder| !folders.iter().any(|known| known == folder)) {
+            folders.push(folder.to_owned());
+        }
+    }
+    if let Some(joined) = env::join_paths(folders)
+        .ok()
+        .filter(|joined| !joined.is_empty())
+    {
+        file.set(PROGRAM_PATH, &joined.to_string_lossy());
+    }
+}
+
+/// The stored secrets, to keep out of whatever a failing server prints.
+pub fn secrets(file: &EnvFile, spec: &Spec) -> Vec<String> {
+    let mut values = file.values();
+    spec.env
+        .iter()
+        .filter(|variable| variable.secret)
+        .filter_map(|variable| values.remove(&variable.name))
+        .collect()
+}

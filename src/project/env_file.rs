@@ -1,0 +1,157 @@
+//! The project's `.env`: secrets and this machine's settings.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::survey::with_lines;
+use super::{forward_slashes, in_style_of, plain_text};
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::files::{self, Access};
+
+// The Rust runtime's own reader, so that what is written here is what a server reads.
+#[path = "../../templates/rust/runtime/dotenv.rs"]
+mod dotenv;
+
+pub const NAME: &str = ".env";
+
+pub struct EnvFile {
+    pub path: PathBuf,
+    bytes: Vec<u8>,
+    text: String,
+}
+
+impl EnvFile {
+    pub fn read(project: &Path) -> Result<Self> {
+        let path = project.join(NAME);
+        let bytes = files::read_if_present(&path)?.unwrap_or_default();
+        let text = Source::decode(path.display().to_string(), &bytes)?
+            .text()
+            .replace("\r\n", "\n");
+        Ok(Self { path, bytes, text })
+    }
+
+    /// The variables that have a value.
+    pub fn values(&self) -> BTreeMap<String, String> {
+        let mut values: BTreeMap<_, _> = dotenv::parse(&self.text)
+            .into_iter()
+            .map(|found| (found.name, found.value))
+            .collect();
+        values.retain(|_, value| !value.is_empty());
+        values
+    }
+
+    /// Replaces the value that counts, or adds one at the end. Every other line stays.
+    pub fn set(&mut self, name: &str, value: &str) {
+        let line = format!("{name}={}", quote(value));
+        match dotenv::parse(&self.text)
+            .into_iter()
+            .rfind(|found| found.name == name)
+        {
+            Some(found) if found.value == value => {}
+            Some(found) => {
+                let gap = if self.text[found.span.end..].starts_with('#') {
+                    " "
+                } else {
+                    ""
+                };
+                self.text.replace_range(found.span, &(line + gap));
+            }
+            None if self.text.is_empty() || self.text.ends_with('\n') => {
+                self.text += &format!("{line}\n")
+            }
+            None => self.text += &format!("\n{line}\n"),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.text.is_empty()
+    }
+
+    /// Writes the file if it changed or is not UTF-8, which is all that servers read.
+    pub fn save(&self) -> Result<bool> {
+        if self.text == plain_text(&self.bytes) && str::from_utf8(&self.bytes).is_ok() {
+            return Ok(false);
+        }
+        let project = self.path.parent().unwrap_or(&self.path);
+        self.hide(&project.join(".gitignore"))?;
+        #[cfg(unix)]
+        if self.path.exists() {
+            let owner_only = std::os::unix::fs::PermissionsExt::from_mode(0o600);
+            std::fs::set_permissions(&self.path, owner_only)
+                .map_err(|error| Diagnostic::io("protect", &self.path, &error))?;
+        }
+        files::write(
+            &self.path,
+            &in_style_of(&self.bytes, &self.text),
+            Access::OwnerOnly,
+        )?;
+        Ok(true)
+    }
+
+    /// Lists the file in an ignore file in a folder above it.
+    pub fn hide(&self, ignore_file: &Path) -> Result<()> {
+        let Some(relative) = ignore_file
+            .parent()
+            .and_then(|folder| self.path.strip_prefix(folder).ok())
+        else {
+            return Ok(());
+        };
+        let escape = |c: char| ["*?[#!".contains(c).then_some('\\'), Some(c)];
+        let pattern: String = forward_slashes(relative)
+            .chars()
+            .flat_map(escape)
+            .flatten()
+            .collect();
+        let old = files::read_if_present(ignore_file)?.unwrap_or_default();
+        let new = with_lines(&old, &pattern);
+        if new == old {
+            Ok(())
+        } else {
+            files::write(ignore_file, &new, Access::Ordinary)
+        }
+    }
+}
+
+fn quote(value: &str) -> String {
+    if value
+        .chars()
+        .all(|c| c.is_ascii_alphanumeric() || "_-./:@+=,%".contains(c))
+    {
+        value.to_owned()
+    } else if !value.contains(['\'', '\n', '\r']) {
+        format!("'{value}'")
+    } else {
+        format!(
+            "\"{}\"",
+            value
+                .replace('\\', "\\\\")
+                .replace('"', "\\\"")
+                .replace('\n', "\\n")
+                .replace('\r', "\\r")
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        #[test]
+        fn any_value_survives_and_no_other_line_changes(first in "[a \"'#$=\\\\\r\nnż]{1,12}", second in "\\PC{1,12}") {
+            let others = "# note\nexport KEPT = 'two\nlines' # why\n";
+            let mut file = EnvFile { path: PathBuf::new(), bytes: Vec::new(), text: format!("{others}A= # first") };
+            file.set("A", &first);
+            file.set("B", &first);
+            file.set("B", &second);
+            let expected = [("A", first.as_str()), ("B", &second), ("KEPT", "two\nlines")];
+            prop_assert_eq!(file.values(), expected.map(|(name, value)| (name.to_owned(), value.to_owned())).into());
+            prop_assert!(file.text.starts_with(others) && file.text.contains(" # first\n"));
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! A spec together with the bytes that a project keeps of it.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name, read_bytes};
+use crate::document::{Document, Syntax};
+use crate::spec::{FILE_STEM, ResourceContent, Spec};
+
+/// Resources are embedded in the server, and clients refuse much larger messages.
+const MAX_RESOURCE_BYTES: usize = 5 * 1024 * 1024;
+
+pub struct SpecSource {
+    pub spec: Spec,
+    /// The spec's name in a project.
+    pub file_name: String,
+    pub bytes: Vec<u8>,
+    /// The files that resources name, by their path from the spec's folder.
+    pub resource_files: BTreeMap<String, Vec<u8>>,
+}
+
+impl SpecSource {
+    /// Reads a file, or standard input for `-`.
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::from_bytes(path, read_bytes(path)?)
+    }
+
+    pub fn from_bytes(path: &Path, bytes: Vec<u8>) -> Result<Self> {
+        let spec = Spec::from_document(Document::from_source(Source::decode(
+            display_name(path),
+            &bytes,
+        )?)?)?;
+        let is_named_well = path
+            .file_stem()
+            .is_some_and(|stem| stem.eq_ignore_ascii_case(FILE_STEM))
+            && Syntax::of_path(path).is_some();
+        let file_name = match path.file_name().filter(|_| is_named_well) {
+            Some(name) => name.to_string_lossy().into_owned(),
+            None => format!("{FILE_STEM}.{}", spec.document.syntax().extension()),
+        };
+        let resource_files =
+            read_resources(&spec, &path.parent().map(PathBuf::from).unwrap_or_default())?;
+        Ok(Self {
+            spec,
+            file_name,
+            bytes,
+            resource_files,
+        })
+    }
+
+    /// An error at the place where the spec names a resource's file.
+    pub fn resource_error(&self, file: &str, message: String) -> Diagnostic {
+        let names_it = |content: &ResourceContent| matches!(content, ResourceContent::File(path) if path == file);
+        let resource = self
+            .spec
+            .resources
+            .iter()
+            .find(|resource| names_it(&resource.content));
+        let pointer = resource.map_or(String::new(), |resource| {
+            format!("{}/file", resource.pointer)
+        });
+        Diagnostic::error(message).at(self.spec.document.locate(&pointer))
+    }
+}
+
+fn read_resources(spec: &Spec, folder: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
+    let (mut files, mut faults) = (BTreeMap::new(), Vec::new());
+    for resource in &spec.resources {
+        let ResourceContent::File(path) = &resource.content else {
+            continue;
+        };
+        let place = spec.document.locate(&format!("{}/file", resource.pointer));
+        match read_bytes(&folder.join(".").join(path)) {
+            Ok(bytes) if bytes.len() <= MAX_RESOURCE_BYTES => {
+                drop(files.insert(path.clone(), bytes))
+            }
+            Ok(_) => {
+                let fault =
+                    Diagnostic::error(format!("{path} is over {} MiB", MAX_RESOURCE_BYTES >> 20));
+                faults.push(
+                    fault
+                        .at(place)
+                        .help("split it, or serve it in parts through a tool"),
+                );
+            }
+            Err(error) => faults.extend(error.0.into_iter().map(|fault| fault.at(place.clone()))),
+        }
+    }
+    if faults.is_empty() {
+        Ok(files)
+    } else {
+        Err(Error(faults))
+    }
+}

@@ -1,0 +1,67 @@
+//! Reads a `.env` file. Nothing in a value is expanded.
+
+use std::ops::Range;
+
+pub struct Assignment {
+    pub name: String,
+    pub value: String,
+    /// From the start of the line to the end of the value.
+    pub span: Range<usize>,
+}
+
+/// Every `NAME=value` in `text`. Other lines are skipped.
+pub fn parse(text: &str) -> Vec<Assignment> {
+    let mut assignments = Vec::new();
+    let mut start = 0;
+    while start < text.len() {
+        let assignment = assignment_at(text, start);
+        let end = assignment.as_ref().map_or(start, |found| found.span.end);
+        start = text[end..].find('\n').map_or(text.len(), |at| end + at + 1);
+        assignments.extend(assignment);
+    }
+    assignments
+}
+
+fn assignment_at(text: &str, start: usize) -> Option<Assignment> {
+    let line = text[start..].lines().next()?;
+    let (before, after) = line.split_once('=')?;
+    let name = before.trim();
+    let name = name.strip_prefix("export ").unwrap_or(name).trim_start();
+    if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
+        return None;
+    }
+    let value_start = start + line.len() - after.trim_start().len();
+    let (value, length) = quoted(&text[value_start..]).unwrap_or_else(|| {
+        let comment = [" #", "\t#"]
+            .iter()
+            .filter_map(|mark| after.find(mark))
+            .min();
+        let value = after[..comment.unwrap_or(after.len())].trim();
+        (value.to_owned(), value.len())
+    });
+    Some(Assignment {
+        name: name.to_owned(),
+        value,
+        span: start..value_start + length,
+    })
+}
+
+/// The value in the quotes that `text` starts with, and its length as written.
+fn quoted(text: &str) -> Option<(String, usize)> {
+    let mut chars = text.char_indices();
+    let (_, quote) = chars.next().filter(|(_, c)| matches!(c, '"' | '\''))?;
+    let mut value = String::new();
+    loop {
+        match chars.next()? {
+            (at, c) if c == quote => return Some((value, at + 1)),
+            (at, '\r') if text[at..].starts_with("\r\n") => {}
+            (_, '\\') if quote == '"' => match chars.next()?.1 {
+                'n' => value.push('\n'),
+                'r' => value.push('\r'),
+                c @ ('"' | '\\') => value.push(c),
+                c => value.extend(['\\', c]),
+            },
+            (_, c) => value.push(c),
+        }
+    }
+}

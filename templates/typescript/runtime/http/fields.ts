@@ -1,0 +1,71 @@
+// Spells a value as the `name=value` pairs of a query, a form or a cookie header.
+
+import { isRecord } from "../json.js";
+import {
+  type Arguments,
+  type Template,
+  fillValue,
+  isAbsent,
+  percentEncode,
+  spread,
+  toText,
+} from "../template.js";
+
+export interface Field {
+  name: string;
+  value: Template;
+  /** `name=a&name=b`; `name[key]=a`; JSON; HTTP Basic credentials; or one joined value. */
+  layout: "explode" | "deep" | "json" | "basic" | { join: string };
+}
+
+type Encode = (text: string) => string;
+
+export function pairs(
+  { name, value: template, layout }: Field,
+  args: Arguments,
+  encode: Encode,
+): string[] {
+  const pair = (key: string, item: unknown): string =>
+    `${encode(key)}=${encode(toText(item))}`;
+  const value = fillValue(template, args);
+  if (isAbsent(value)) return [];
+  if (layout === "json") return [pair(name, JSON.stringify(value))];
+  if (layout === "deep")
+    return leaves(name, value).map((leaf) => pair(...leaf));
+  if (typeof layout === "object") {
+    const joined = join(value, layout.join, encode);
+    return joined === undefined ? [] : [`${encode(name)}=${joined}`];
+  }
+  const entries = Object.entries(isRecord(value) ? value : { [name]: value });
+  return entries.flatMap(([key, field]) =>
+    spread(field).map((item) => pair(key, item)),
+  );
+}
+
+export function urlEncoded(fields: Field[], args: Arguments): string {
+  return fields.flatMap((field) => pairs(field, args, percentEncode)).join("&");
+}
+
+/** An array's items, or an object's keys and values in turn. Undefined when there are none. */
+export function join(
+  value: unknown,
+  separator: string,
+  encode: Encode,
+): string | undefined {
+  const items = isRecord(value)
+    ? Object.entries(value)
+        .filter(([, field]) => !isAbsent(field))
+        .flat()
+    : spread(value);
+  return items.length > 0
+    ? items.map((item) => encode(toText(item))).join(separator)
+    : undefined;
+}
+
+function leaves(name: string, value: unknown): [string, unknown][] {
+  if (isAbsent(value)) return [];
+  if (typeof value !== "object") return [[name, value]];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    leaves(`${name}[${key}]`, inner),
+  );
+}

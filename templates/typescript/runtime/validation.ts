@@ -1,0 +1,170 @@
+// Checks values against their schemas, in words that let a model correct its call.
+
+import {
+  Ajv2020,
+  type ErrorObject,
+  type ValidateFunction,
+} from "ajv/dist/2020.js";
+import { fullFormats } from "ajv-formats/dist/formats.js";
+import { isRecord, own } from "./json.js";
+import type { Schema } from "./manifest.js";
+
+const MOST_FAULTS = 10;
+const FORMATS = [
+  "date",
+  "time",
+  "date-time",
+  "duration",
+  "email",
+  "hostname",
+  "ipv4",
+  "ipv6",
+  "uri",
+  "uri-reference",
+  "uri-template",
+  "uuid",
+  "json-pointer",
+  "relative-json-pointer",
+  "regex",
+] as const;
+
+const validators = new Map<Schema, ValidateFunction>();
+
+/** Real patterns often hold escapes, such as `\-`, that the `u` flag forbids. */
+function lenientRegExp(pattern: string, flags: string): RegExp {
+  try {
+    return new RegExp(pattern, flags);
+  } catch {
+    return new RegExp(pattern);
+  }
+}
+
+function compile(schema: Schema): ValidateFunction {
+  const ajv = new Ajv2020({
+    allErrors: true,
+    verbose: true,
+    ownProperties: true,
+    multipleOfPrecision: 9,
+    strict: false,
+    logger: false,
+    meta: false,
+    validateSchema: false,
+    formats: Object.fromEntries(
+      FORMATS.map((name) => [name, fullFormats[name]]),
+    ),
+    code: { regExp: Object.assign(lenientRegExp, { code: "lenientRegExp" }) },
+  });
+  const validate = ajv.compile(schema);
+  validators.set(schema, validate);
+  return validate;
+}
+
+/** What is wrong with `value`, a line for each fault. The validator is compiled on first use. */
+export function faults(schema: Schema, value: unknown): string | undefined {
+  const validate = validators.get(schema) ?? compile(schema);
+  if (validate(value)) return undefined;
+  const lines = new Set(
+    validate.errors?.map((error) => `- ${describe(error)}`),
+  );
+  return [...lines].slice(0, MOST_FAULTS).join("\n");
+}
+
+function describe({
+  instancePath,
+  keyword,
+  params,
+  message,
+  parentSchema,
+}: ErrorObject): string {
+  const place = instancePath ? `${instancePath.slice(1)}: ` : "";
+  switch (keyword) {
+    case "required":
+      return `${place}"${params.missingProperty}" is required`;
+    case "enum":
+      return `${place}must be one of ${JSON.stringify(params.allowedValues)}`;
+    case "const":
+      return `${place}must be ${JSON.stringify(params.allowedValue)}`;
+    case "anyOf":
+      return `${place}fits none of its forms`;
+    case "unevaluatedProperties":
+      return `${place}unknown property "${params.unevaluatedProperty}"`;
+    case "additionalProperties": {
+      const known = JSON.stringify(Object.keys(parentSchema?.properties ?? {}));
+      return `${place}unknown property "${params.additionalProperty}"; the known ones are ${known}`;
+    }
+    default:
+      return place + message;
+  }
+}
+
+/** Fills in the defaults of absent properties, at any depth. */
+export function fillDefaults(
+  value: unknown,
+  schema: unknown,
+  root: Schema,
+): void {
+  if (!isRecord(schema)) return;
+  for (const inner of [
+    resolve(schema.$ref, root),
+    schema.allOf,
+    onlyForm(schema),
+  ].flat()) {
+    fillDefaults(value, inner, root);
+  }
+  if (Array.isArray(value)) {
+    for (const item of value) fillDefaults(item, schema.items, root);
+  } else if (isRecord(value) && isRecord(schema.properties)) {
+    for (const [name, property] of Object.entries(schema.properties)) {
+      const fallback = isRecord(property) ? (property.default ?? null) : null;
+      if (Object.hasOwn(value, name)) {
+        fillDefaults(value[name], property, root);
+      } else if (fallback !== null) {
+        // Plain assignment would treat `__proto__` as the prototype.
+        Object.defineProperty(value, name, {
+          value: structuredClone(fallback),
+          enumerable: true,
+          writable: true,
+          configurable: true,
+        });
+      }
+    }
+  }
+}
+
+function resolve(reference: unknown, root: Schema): unknown {
+  if (typeof reference !== "string" || !/^#(\/|$)/.test(reference))
+    return undefined;
+  const keys = decodeURIComponent(reference)
+    .split("/")
+    .slice(1)
+    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
+  return keys.reduce<unknown>(
+    (parent, key) => own(Object(parent) as Schema, key),
+    root,
+  );
+}
+
+/** The one alternative of a schema that is "this or null". */
+function onlyForm(schema: Schema): unknown {
+  const forms = [schema.anyOf ?? schema.oneOf ?? []]
+    .flat()
+    .filter((form) => !isRecord(form) || form.type !== "null");
+  return forms.length === 1 ? forms[0] : undefined;
+}
+
+/** The path of an integer that JavaScript has already rounded, such as a 64-bit ID. */
+export function roundedInteger(
+  value: unknown,
+  path: string = "",
+): string | undefined {
+  if (typeof value === "number") {
+    const size = Math.abs(value);
+    return size > Number.MAX_SAFE_INTEGER && size <= 2 ** 64
+      ? path.slice(1)
+      : undefined;
+  }
+  if (typeof value !== "object" || value === null) return undefined;
+  return Object.entries(value)
+    .map(([key, inner]) => roundedInteger(inner, `${path}/${key}`))
+    .find(Boolean);
+}

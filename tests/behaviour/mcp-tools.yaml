@@ -1,0 +1,190 @@
+# The server that cases.json runs against, in both languages.
+name: behaviour
+instructions: Used by the behaviour suite.
+env:
+  API: { description: The loopback API. }
+  TLS_API: { description: The same over TLS. }
+  TOKEN: { description: A stored secret., secret: true }
+  AWKWARD: { description: A secret that is hard to quote., secret: true }
+  PASSED: { description: A secret that only the environment has., secret: true }
+  MISSING: { description: Nobody sets this., secret: true }
+  SPARE: { required: false }
+  REGION: { default: eu }
+  NODE: { description: The program that the commands run. }
+http:
+  baseUrl: ${API}/v1/
+  headers: { X-Region: "${REGION}", X-Spare: "${SPARE}" }
+
+x-optional:
+  text: &text { type: string, required: false }
+  list: &list { type: array, required: false }
+  object: &object { type: object, required: false }
+
+tools:
+  - name: get_item
+    parameters:
+      id: { type: string }
+      count: { type: integer, minimum: 1, maximum: 100, default: 30 }
+      state: { type: string, enum: [open, closed], required: false }
+      day: { type: string, format: date, required: false }
+      code: { type: string, pattern: '^(?!x)[a-z\-]+$', required: false }
+      note: { type: [string, "null"], required: false }
+      tags: *list
+      filter: *object
+    http: { path: "/echo/{id}/zażółć" }
+  - name: styles
+    parameters: { list: *list, object: *object, trace: *text, session: *text, ids: { type: array, default: [1] } }
+    http:
+      path: /echo/{ids}
+      query:
+        comma: { value: "{list}", explode: false }
+        space: { value: "{list}", style: spaceDelimited }
+        pipe: { value: "{list}", style: pipeDelimited }
+        flat: { value: "{object}", explode: false }
+        deep: { value: "{object}", style: deepObject }
+        json: { value: "{object}", style: json }
+        trace-id: "t-{trace}"
+      headers: { X-Trace: "{trace}", X-List: "{list}", x-region: us }
+      cookies: { session: "{session}", theme: dark }
+  - name: post_rest
+    parameters: { title: *text, size: { type: number, required: false }, meta: *object, due: { type: [string, "null"], required: false } }
+    http: { method: post, path: /echo }
+  - name: post_template
+    parameters: { size: { type: integer }, name: *text, extra: *text }
+    http:
+      method: PUT
+      path: /echo
+      body:
+        query: "{ user(id: 1) { name } {{viewer}} }"
+        data: { size: "{size}", label: "n={size}", on: true, who: { name: "{name}" } }
+        list: ["{size}", "{name}"]
+  - name: post_whole
+    parameters: { items: { type: array }, dry: { type: boolean, required: false } }
+    http: { method: PATCH, path: /echo, body: "{items}", contentType: application/json-patch+json }
+  - name: post_nothing
+    http: { method: POST, path: /echo }
+  - name: delete_item
+    parameters: { force: { type: boolean } }
+    http: { method: DELETE, path: /echo }
+  - name: post_form
+    parameters: { to: *text, tags: *list }
+    http: { method: POST, path: /echo, form: { To: "{to}" } }
+  - name: post_multipart
+    parameters: { file: { type: string }, name: *text, meta: *object, tags: *list }
+    http:
+      method: POST
+      path: /echo
+      multipart: { upload: { value: "{file}", filename: "{name}", contentType: image/png, encoding: base64 } }
+  - name: post_raw
+    parameters: { text: { type: string } }
+    http: { method: POST, path: /echo, raw: "a,b\n{text}", contentType: text/csv }
+  - name: auth_bearer
+    http: { path: /echo, auth: { bearer: "${TOKEN}" } }
+  - name: auth_basic
+    http: { path: /echo, auth: { basic: { username: ann, password: "${TOKEN}" } } }
+  - name: auth_keys
+    http: { path: /echo, auth: { headers: { X-Key: "${PASSED}" }, query: { key: "${AWKWARD}" } } }
+  - name: auth_missing
+    http: { path: /echo, auth: { bearer: "${MISSING}" } }
+  - name: fetch
+    parameters: &route { route: { type: string } }
+    http: &authorised
+      path: /{route}
+      auth: { bearer: "${TOKEN}", headers: { X-Key: "${PASSED}" }, query: { key: "${TOKEN}" }, cookies: { id: "${TOKEN}" } }
+  - name: fetch_small
+    parameters: *route
+    maxBytes: 20
+    timeout: 0.5
+    http: *authorised
+  - name: submit
+    parameters: *route
+    http: { method: POST, path: "/{route}", body: { a: 1 } }
+  - name: fetch_typed
+    parameters: *route
+    outputSchema: { type: object, properties: { id: { type: integer }, name: { type: string } } }
+    http: *authorised
+  - name: fetch_part
+    http: { path: /items, select: /data/items, fields: [id] }
+  - name: fetch_each
+    parameters: *route
+    http: { path: "/{route}", select: /data/items/*/name }
+  - name: fetch_tls
+    http: { baseUrl: "${TLS_API}", path: /v1/text }
+  - name: fetch_unreachable
+    http: { baseUrl: "http://127.0.0.1:1", query: { key: "${TOKEN}" } }
+
+  - name: run_args
+    parameters:
+      word: *text
+      author: *text
+      files: *list
+      after: *text
+      offset: { type: integer, required: false }
+      all: { type: boolean, required: false }
+    command:
+      - ${NODE}
+      - resources/program.mjs
+      - args
+      - "{word}"
+      - [--author, "{author}"]
+      - --by={author}
+      - { when: all, then: [--all] }
+      - "{offset}"
+      - "{files}"
+      - --
+      - "{after}"
+  - name: run
+    parameters: { mode: { type: string }, input: *text, folder: *text }
+    maxBytes: 2000
+    timeout: 2
+    command:
+      run: ["${NODE}", resources/program.mjs, "{mode}", "${API}"]
+      stdin: "{input}"
+      cwd: "{folder}"
+      env: { GIVEN: "${PASSED}" }
+  - name: run_in
+    parameters: { folder: { type: string } }
+    command: { run: ["${NODE}", --print, "path.basename(process.cwd())"], cwd: "{folder}" }
+  - name: run_git
+    command: [git, --version]
+  - name: run_absent
+    command: [no-such-program-anywhere]
+
+  - name: typed
+    parameters:
+      size: { type: integer, default: 2 }
+      mode: { type: string, enum: ["+1", "-1"], default: "+1" }
+      tree: { $ref: "#/$defs/node" }
+      either: { type: [string, integer], required: false }
+    $defs:
+      node:
+        type: object
+        properties:
+          weight: { type: number, default: 1.5 }
+          children: { type: array, items: { $ref: "#/$defs/node" } }
+    outputSchema:
+      type: object
+      properties: { total: { type: number, minimum: 0 }, note: { type: string } }
+      required: [total]
+  - name: misbehave
+    timeout: 0.5
+    parameters: { how: { type: string, enum: [throw, panic, hang, log, leak, missing] } }
+  - name: reshape
+    handler: true
+    parameters: *route
+    http: *authorised
+  - name: unwritten
+  - name: odd_names
+    parameters: { __proto__: { type: integer }, constructor: *text, self: *text }
+    http: { method: POST, path: /echo }
+
+resources:
+  - { uri: "notes://inline", name: inline, text: "Some ${text} {as is}" }
+  - { uri: "notes://program", name: program, file: resources/program.mjs, mimeType: text/javascript }
+prompts:
+  - name: review
+    description: Asks for a review.
+    arguments:
+      code: { description: The code. }
+      tone: { default: kindly }
+    template: "Review {code} {tone}."
