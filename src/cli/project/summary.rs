@@ -145,13 +145,13 @@ impl Summary {
 
     fn next_steps(&self, survey: &Survey) -> Vec<String> {
         let sync = format!("bob-mcp sync {}", shell_word(&self.folder));
-        let mut steps: Vec<String> = self
-            .unset
-            .iter()
-            .map(|name| {
-                format!("Set {name}, unless Bob's environment has it: {sync} --env {name}=...")
-            })
-            .collect();
+        let mut steps = Vec::new();
+        if !self.unset.is_empty() {
+            let names = self.unset.join(", ");
+            steps.push(format!(
+                "Unless Bob's environment has {names}, run this in a terminal to be asked: {sync}"
+            ));
+        }
         if !survey.unwritten.is_empty() {
             steps.push(format!(
                 "Write {}, then run: {sync}",

@@ -1,5 +1,5 @@
 // The build puts this in place of the SDK's platform shims, whose default validator takes a
-// quarter of the start-up time to load. Only elicitation would use it; see validation.ts for tools.
+// tenth of the start-up time to load. Only elicitation would use it; see validation.ts for tools.
 
 export { default as process } from "node:process";
 

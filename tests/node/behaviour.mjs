@@ -1,0 +1,148 @@
+// Runs tests/behaviour/cases.json against a registered server, with the official client.
+// Usage: node behaviour.mjs CONFIG_FILE
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { startApi } from "./api.mjs";
+import { launch, readEntry } from "./bob.mjs";
+
+const SECRETS =
+  /tok-stored-1|tok-passed-2|tok-broad-3|#c\$d|%23c%24d|YW5uOnRvay1/;
+
+const cases = JSON.parse(
+  readFileSync(new URL("../behaviour/cases.json", import.meta.url), "utf8"),
+);
+const entry = readEntry(process.argv[2], "behaviour");
+const transportName = "stdio";
+const api = await startApi(process.cwd());
+let logs = "";
+
+async function start(extra = {}) {
+  const places = { $CA: api.ca, $PROXY: api.proxyUrl };
+  const env = {
+    API: api.url,
+    TLS_API: api.tlsUrl,
+    PASSED: "tok-passed-2",
+    NODE: process.execPath,
+  };
+  for (const [name, value] of Object.entries(extra))
+    env[name] = places[value] ?? value;
+  const options = launch(entry, env);
+  const transport = new StdioClientTransport({
+    ...options,
+    env: { ...options.env, STRAY: "1" },
+  });
+  transport.stderr.on("data", (chunk) => (logs += chunk));
+  const client = new Client({ name: "suite", version: "0" });
+  client.onerror = (error) => (logs += `protocol fault: ${error}`);
+  await client.connect(transport);
+  return client;
+}
+
+async function until(isTrue) {
+  for (let tries = 0; !isTrue(); tries += 1) {
+    assert.ok(tries < 1000, `never true: ${isTrue}`);
+    await sleep(10);
+  }
+}
+
+async function checkRequest({ headers = {}, body, parts, ...line }) {
+  const seen = api.requests.at(-1);
+  for (const [key, value] of Object.entries(line))
+    assert.equal(seen[key], value);
+  for (const [name, value] of Object.entries(headers))
+    assert.equal(seen.headers[name] ?? null, value, name);
+  if (body !== undefined) assert.equal(seen.bytes.toString(), body);
+  if (!parts) return;
+  const form = await new Response(seen.bytes, {
+    headers: seen.headers,
+  }).formData();
+  const plain = async (part) =>
+    typeof part === "string"
+      ? part
+      : {
+          name: part.name,
+          type: part.type,
+          base64: Buffer.from(await part.arrayBuffer()).toString("base64"),
+        };
+  assert.deepEqual(
+    await Promise.all(
+      [...form].map(async ([name, part]) => [name, await plain(part)]),
+    ),
+    parts,
+  );
+}
+
+function checkResult(expected, result) {
+  const text = result.content?.[0]?.text;
+  assert.doesNotMatch(JSON.stringify(result), SECRETS);
+  assert.equal(result.isError ?? false, "error" in expected, text);
+  for (const pattern of [expected.error ?? expected.matches ?? []].flat())
+    assert.match(text, new RegExp(pattern));
+  if (expected.text) assert.equal(text, expected.text);
+  if (expected.content) assert.deepEqual(result.content, [expected.content]);
+  if (expected.structured)
+    assert.deepEqual(
+      [result.structuredContent, JSON.parse(text)],
+      [expected.structured, expected.structured],
+    );
+  if (expected.resultMatches)
+    assert.match(JSON.stringify(result), new RegExp(expected.resultMatches));
+  for (const [key, value] of Object.entries(expected.result ?? {}))
+    assert.deepEqual(result[key], value);
+}
+
+async function run(client, expected) {
+  const controller = new AbortController();
+  const params = expected.tool
+    ? { name: expected.tool, arguments: expected.args }
+    : expected.params;
+  const pending = client[expected.method ?? "callTool"](params, {
+    signal: controller.signal,
+  });
+  if (expected.cancel) {
+    await until(() => api.requests.length > 0);
+    controller.abort();
+    await assert.rejects(pending);
+  } else if (expected.code) {
+    await assert.rejects(pending, { code: expected.code });
+  } else {
+    checkResult(expected, await pending);
+  }
+  if (expected.request) await checkRequest(expected.request);
+  if ("requests" in expected)
+    assert.equal(api.requests.length, expected.requests);
+  if ("proxied" in expected) assert.equal(api.proxied, expected.proxied);
+  if (expected.waitsMs)
+    assert.ok(api.requests.at(-1).at - api.requests[0].at >= expected.waitsMs);
+  if (expected.closes) await api.requests[0].closed;
+  if (expected.logs) await until(() => new RegExp(expected.logs).test(logs));
+}
+
+const shared = await start();
+after(async () => {
+  await shared.close();
+});
+
+for (const expected of cases.filter(
+  ({ transport = transportName }) => transport === transportName,
+)) {
+  test(expected.about, { timeout: 20_000 }, async () => {
+    const client = expected.env ? await start(expected.env) : shared;
+    Object.assign(api, { requests: [], proxied: 0 });
+    try {
+      await run(client, expected);
+    } finally {
+      if (client !== shared) await client.close();
+    }
+  });
+}
+
+test("no secret was logged, and nothing disturbed the protocol", () => {
+  assert.doesNotMatch(logs, SECRETS);
+  assert.doesNotMatch(logs, /protocol fault(?!.*unknown message ID)/);
+});
