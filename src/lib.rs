@@ -6,6 +6,7 @@ pub mod bob;
 pub mod cli;
 pub mod client;
 pub mod diagnostic;
+pub mod doctor;
 pub mod document;
 pub mod files;
 pub mod generate;

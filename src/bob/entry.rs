@@ -21,6 +21,24 @@ pub enum ToolList {
     Disabled,
 }
 
+/// The fields that Bob is known to read.
+pub const FIELDS: [&str; 14] = [
+    "type",
+    "command",
+    "args",
+    "cwd",
+    "env",
+    "url",
+    "headers",
+    "alwaysAllow",
+    "disabledTools",
+    "disabled",
+    "timeout",
+    "groups",
+    "oauth",
+    "watchPaths",
+];
+
 /// The fields that say how a server is reached, apart from `env` and `headers`.
 const CONNECTION: [&str; 6] = ["type", "command", "args", "cwd", "url", "httpURL"];
 
@@ -78,7 +96,7 @@ impl Entry {
 
     /// `None` for an entry with neither a command nor a URL.
     pub fn transport(&self) -> Option<Transport> {
-        let named = self.text("type").and_then(Transport::named);
+        let named = self.declared_type().and_then(Transport::named);
         match (named, self.command(), self.url()) {
             (Some(remote @ (Transport::StreamableHttp | Transport::Sse)), _, Some(_)) => {
                 Some(remote)
@@ -87,6 +105,11 @@ impl Entry {
             (_, _, Some(_)) => Some(Transport::StreamableHttp),
             _ => None,
         }
+    }
+
+    /// As written, which may be no [`Transport`].
+    pub fn declared_type(&self) -> Option<&str> {
+        self.text("type")
     }
 
     pub fn command(&self) -> Option<&str> {
@@ -124,6 +147,10 @@ impl Entry {
     /// In the installed Bob's unit.
     pub fn timeout(&self) -> Option<f64> {
         self.0.get("timeout")?.as_f64()
+    }
+
+    pub fn set_cwd(&mut self, cwd: &str) {
+        self.set("cwd", Some(json!(cwd)));
     }
 
     pub fn set_timeout(&mut self, timeout: u64) {

@@ -70,6 +70,14 @@ pub fn expand(text: &str, workspace: &Path) -> String {
     expanded + &text[done..]
 }
 
+/// A path inside the workspace as a shared entry writes it, the same on every machine.
+pub fn workspace_path(path: &Path, workspace: &Path) -> Option<String> {
+    let below = path.strip_prefix(workspace).ok()?.iter();
+    Some(below.fold("${workspaceFolder}".to_owned(), |path, part| {
+        path + "/" + &part.to_string_lossy()
+    }))
+}
+
 /// All that a child of Bob inherits.
 pub fn bare_environment() -> Vec<(OsString, OsString)> {
     INHERITED

@@ -8,9 +8,9 @@ mod patch;
 mod paths;
 pub mod secrets;
 
-pub use config::{ConfigFile, Server, Standing};
+pub use config::{ConfigFile, SERVERS, Server, Standing};
 pub use edit::Change;
-pub use entry::{Entry, Transport};
-pub use launch::{Reference, bare_environment, expand, launch, references};
 pub use patch::rewrite as rewrite_json;
+pub use entry::{Entry, ToolList, Transport};
+pub use launch::{Reference, bare_environment, expand, launch, references, workspace_path};
 pub use paths::{Bob, Scope, TimeoutUnit};

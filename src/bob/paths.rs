@@ -45,13 +45,18 @@ impl Bob {
             })?;
         let folder =
             std::path::absolute(folder).map_err(|error| Diagnostic::io("open", folder, &error))?;
+        Ok(Self::new(home, &folder))
+    }
+
+    /// Both paths are absolute.
+    pub fn new(home: PathBuf, folder: &Path) -> Self {
         let project_root = folder
             .ancestors()
             .take_while(|candidate| !is_same_file(candidate, &home))
             .find(|candidate| candidate.join(".bob").is_dir() || candidate.join(".git").exists())
-            .unwrap_or(&folder)
+            .unwrap_or(folder)
             .to_owned();
-        Ok(Self { home, project_root })
+        Self { home, project_root }
     }
 
     pub fn home(&self) -> &Path {
@@ -173,6 +178,13 @@ impl TimeoutUnit {
         match self {
             Self::Seconds => "seconds",
             Self::Milliseconds => "milliseconds",
+        }
+    }
+
+    pub fn readers(self) -> &'static str {
+        match self {
+            Self::Seconds => "Bob 1",
+            Self::Milliseconds => "Bob 2 and Bob Shell",
         }
     }
 }

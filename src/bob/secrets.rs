@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::{Entry, Reference, references};
 use crate::document::child_pointer;
+use crate::lint::credentials;
 
 const MASK: &str = "***";
 
@@ -30,7 +31,7 @@ pattern!(QUERY_VALUE, r"[?&][^=&\x20]+=([^&\x20]+)");
 pattern!(WORD, r"[A-Za-z0-9_+-]{16,}");
 pattern!(
     STAND_IN,
-    r"(?i-u)^[<\[{$%]|your[ _-]|^(x+|\*+|\.+|todo|change_?me|replace.?me|true|false|none|null)$"
+    r"(?i-u)^[<\[{$%]|your[ _-]|^(x+|\*+|\.+|todo|change_?me|replace_?me|true|false|none|null)$"
 );
 
 /// A string in an entry.
@@ -42,16 +43,33 @@ pub struct Text<'a> {
     pub text: &'a str,
 }
 
+impl Text<'_> {
+    /// The entry's field that holds it.
+    pub fn field(&self) -> &str {
+        self.pointer.split('/').nth(1).unwrap_or_default()
+    }
+}
+
 /// A credential that is written out.
-pub struct Literal<'a> {
+pub struct Literal {
     pub pointer: String,
-    pub name: &'a str,
     /// The text that holds it, with `${env:NAME}` in its place and any other secret masked.
-    pub mended: String,
-    pub variable: String,
+    mended: String,
+    variable: String,
+}
+
+impl Literal {
+    /// How to keep the credential out of the file.
+    pub fn advice(&self) -> String {
+        let Self {
+            mended, variable, ..
+        } = self;
+        format!("write `{mended}` and set {variable} in the environment that Bob starts in")
+    }
 }
 
 struct Secret<'a> {
+    /// Empty for one that is known by its shape.
     name: &'a str,
     span: Range<usize>,
 }
@@ -90,7 +108,7 @@ pub fn texts(entry: &Entry) -> Vec<Text<'_>> {
 }
 
 /// The credentials that anyone who reads the entry can use. References and stand-ins are not.
-pub fn literals(entry: &Entry) -> Vec<Literal<'_>> {
+pub fn literals(entry: &Entry) -> Vec<Literal> {
     let mut found = Vec::new();
     for Text {
         pointer,
@@ -99,7 +117,9 @@ pub fn literals(entry: &Entry) -> Vec<Literal<'_>> {
     } in texts(entry)
     {
         let is_literal = |secret: &Secret| is_credential(secret.name, &text[secret.span.clone()]);
-        if let Some(Secret { name, span }) = secrets(name, text).into_iter().find(is_literal) {
+        if let Some(secret) = secrets(name, text).into_iter().find(is_literal) {
+            let is_variable = secret.name.is_empty() && pointer.starts_with("/env/");
+            let (name, span) = (if is_variable { name } else { secret.name }, secret.span);
             let variable = match name.to_snake_case().to_uppercase() {
                 name if name.is_empty() || name == "AUTHORIZATION" => "API_TOKEN".to_owned(),
                 name => name,
@@ -111,7 +131,6 @@ pub fn literals(entry: &Entry) -> Vec<Literal<'_>> {
             );
             found.push(Literal {
                 pointer,
-                name,
                 mended: mask("", &mended),
                 variable,
             });
@@ -223,6 +242,8 @@ fn secrets<'a>(name: &'a str, text: &'a str) -> Vec<Secret<'a>> {
         })
     });
     found.extend(passwords);
+    let spans = credentials::find(text).into_iter().map(|it| it.span);
+    found.extend(spans.map(|span| Secret { name: "", span }));
     found
 }
 
@@ -273,10 +294,11 @@ fn is_credential(name: &str, value: &str) -> bool {
     let is_path = value.starts_with(['/', '~', '.']) || value.get(1..3) == Some(":\\");
     let looks_secret =
         value.len() >= SHORTEST_UNNAMED && value.contains(|c: char| c.is_ascii_digit()) && !is_path;
-    value.len() > 3
-        && references(value).next().is_none()
-        && !STAND_IN.is_match(value)
-        && (looks_secret || is_plainly_named && !is_path)
+    name.is_empty()
+        || value.len() > 3
+            && references(value).next().is_none()
+            && !STAND_IN.is_match(value)
+            && (looks_secret || is_plainly_named && !is_path)
 }
 
 /// True for keys and UUIDs; not for package names, whose parts are short or all letters.

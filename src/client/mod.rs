@@ -17,6 +17,7 @@ use serde_json::{Value, json};
 use tokio::runtime::Runtime;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::lint::credentials;
 
 pub use http::is_loopback;
 
@@ -94,9 +95,14 @@ impl From<Diagnostic> for Failure {
 }
 
 impl Endpoint {
-    /// Hides the endpoint's secrets in a text.
-    pub fn redact(&self, text: &str) -> String {
-        redact(text, &self.secrets)
+    /// Hides the endpoint's secrets in every string of a value.
+    pub fn redact(&self, value: &mut Value) {
+        match value {
+            Value::String(text) => *text = redact(text, &self.secrets),
+            Value::Array(items) => items.iter_mut().for_each(|item| self.redact(item)),
+            Value::Object(fields) => fields.values_mut().for_each(|field| self.redact(field)),
+            _ => {}
+        }
     }
 }
 
@@ -144,14 +150,16 @@ impl Client {
         })
     }
 
-    /// The end of what the server has written to stderr.
-    pub fn stderr(&self) -> String {
-        match &self.link.transport {
-            Transport::Stdio(child) => {
-                redact(&self.runtime.block_on(child.stderr()), &self.secrets)
-            }
-            Transport::Http(_) => String::new(),
-        }
+    /// What the server printed beside the protocol, as the help of a failure.
+    pub fn clues(&self) -> Option<String> {
+        let Transport::Stdio(child) = &self.link.transport else {
+            return None;
+        };
+        let stderr = redact(&self.runtime.block_on(child.stderr()), &self.secrets);
+        let stderr = (!stderr.is_empty()).then(|| format!("its stderr ends with:\n{stderr}"));
+        let noise =
+            (self.noise()).map(|line| format!("its stdout holds more than the protocol: {line}"));
+        paragraphs(noise, stderr)
     }
 
     /// The first line on the server's stdout that was no protocol message.
@@ -185,12 +193,7 @@ impl Client {
                 self.timeout.as_secs_f64()
             )),
         };
-        let noise = self.noise();
-        let stderr = Some(self.stderr()).filter(|stderr| !stderr.is_empty());
-        let clues = (fault.help.take().into_iter())
-            .chain(noise.map(|line| format!("its stdout holds more than the protocol: {line}")))
-            .chain(stderr.map(|stderr| format!("its stderr ends with:\n{stderr}")));
-        fault.help = clues.reduce(|all, clue| all + "\n" + &clue);
+        fault.help = paragraphs(fault.help, self.clues());
         Err(redacted(fault, &self.secrets))
     }
 }
@@ -345,6 +348,13 @@ fn too_large() -> Failure {
     Diagnostic::error(format!("the server sent a message of over {limit} MiB")).into()
 }
 
+fn paragraphs(first: Option<String>, second: Option<String>) -> Option<String> {
+    first
+        .into_iter()
+        .chain(second)
+        .reduce(|first, second| first + "\n" + &second)
+}
+
 /// The start of a text, on one line.
 fn excerpt(text: &str) -> String {
     const MOST_CHARS: usize = 300;
@@ -356,7 +366,8 @@ fn redact(text: &str, secrets: &[String]) -> String {
     let mut secrets: Vec<_> = (secrets.iter().filter(|it| it.len() >= SHORTEST_SECRET)).collect();
     // One secret may hold another.
     secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-    (secrets.into_iter()).fold(text.to_owned(), |text, secret| text.replace(secret, "***"))
+    let text = (secrets.into_iter()).fold(text.to_owned(), |text, it| text.replace(it, "***"));
+    credentials::redact(&text).into_owned()
 }
 
 fn redacted(mut fault: Diagnostic, secrets: &[String]) -> Error {

@@ -98,7 +98,13 @@ impl Child {
         loop {
             line.clear();
             let mut limited = (&mut self.stdout).take(MAX_MESSAGE_BYTES as u64);
-            match limited.read_until(b'\n', &mut line).await {
+            let read = tokio::select! {
+                biased;
+                read = limited.read_until(b'\n', &mut line) => read,
+                // A child that it left behind may hold the pipe open.
+                () = crash(self.process.inner_mut()) => Ok(0),
+            };
+            match read {
                 Ok(0) | Err(_) => return Err(Failure::Closed),
                 Ok(MAX_MESSAGE_BYTES) => return Err(too_large()),
                 Ok(_) => {}
@@ -154,6 +160,15 @@ impl Child {
         let leader = self.process.inner_mut();
         timeout(GRACE, leader.wait()).await.ok()?.ok()
     }
+}
+
+/// Ends once a process has failed. One that exits cleanly may be a launcher whose child serves.
+async fn crash(process: &mut dyn ChildWrapper) {
+    if process.wait().await.is_ok_and(|status| status.success()) {
+        std::future::pending::<()>().await;
+    }
+    // What it wrote last is read first.
+    tokio::task::yield_now().await;
 }
 
 async fn keep_tail(mut pipe: ChildStderr, tail: Arc<Mutex<Vec<u8>>>) {

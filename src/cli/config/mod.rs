@@ -1,13 +1,63 @@
 //! The commands that manage, audit and call the servers in Bob's config.
 
+mod add;
+mod call;
+mod change;
+mod doctor;
+mod list;
 pub(in crate::cli) mod selector;
+mod table;
 
 use super::Outcome;
+use crate::bob::Bob;
 use crate::diagnostic::Result;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Call a tool of a registered server, started as Bob would
+    #[command(after_help = "Example:\n  bob-mcp call hello greet --args '{\"name\": \"Ada\"}'")]
+    Call(call::Call),
+    /// List the servers in Bob's configs
+    #[command(after_help = "Example:\n  bob-mcp list --format json")]
+    List(list::List),
+    /// Register an existing server, without starting it
+    #[command(after_help = "Example:
+  bob-mcp add memory -- npx -y @modelcontextprotocol/server-memory
+  bob-mcp add wiki --url https://wiki.example.com/mcp --scope project \\
+    --header 'Authorization: Bearer ${env:WIKI_TOKEN}'")]
+    Add(add::Add),
+    /// Take a server out of Bob's config; its files stay
+    #[command(after_help = "Example:\n  bob-mcp remove memory")]
+    Remove(change::Remove),
+    /// Switch a server on, or some of its tools
+    #[command(after_help = "Example:\n  bob-mcp enable memory delete_entities")]
+    Enable(change::Switch),
+    /// Switch a server off, or some of its tools
+    #[command(after_help = "Example:\n  bob-mcp disable memory delete_entities")]
+    Disable(change::Switch),
+    /// Change a server's timeout or its auto-approved tools
+    #[command(
+        after_help = "Example:\n  bob-mcp set memory --timeout 120 --always-allow read_graph"
+    )]
+    Set(change::Set),
+    /// Find faults in Bob's configs
+    #[command(after_help = "Example:
+  bob-mcp doctor --connect
+  bob-mcp doctor --scope project --format github")]
+    Doctor(doctor::Doctor),
+}
 
 pub fn run(command: Command) -> Result<Outcome> {
-    match command {}
+    let bob = &Bob::locate()?;
+    match command {
+        Command::Call(call) => return call.run(bob),
+        Command::Doctor(doctor) => return doctor.run(bob),
+        Command::List(list) => list.run(bob),
+        Command::Add(add) => add.run(bob),
+        Command::Remove(remove) => remove.run(bob),
+        Command::Enable(switch) => switch.run(bob, true),
+        Command::Disable(switch) => switch.run(bob, false),
+        Command::Set(set) => set.run(bob),
+    }?;
+    Ok(Outcome::Clean)
 }

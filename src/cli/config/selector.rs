@@ -131,7 +131,7 @@ impl Place {
 
     /// What Bob would start for a server, once the user has agreed to it.
     pub fn endpoint(&self, bob: &Bob, server: &Server) -> Result<Endpoint> {
-        let endpoint = bob::launch(&server.entry, &bob.workspace_of(&server.file))?;
+        let endpoint = bob::launch(&server.entry, &bob.workspace_of(&server.file.path))?;
         self.confirm(server)?;
         Ok(endpoint)
     }
@@ -157,7 +157,7 @@ impl Place {
         Err(Diagnostic::error(format!(
             "`{name}` comes from the project and was not started"
         ))
-        .at(server.location.clone())
+        .at(server.locate(""))
         .without_snippet()
         .help(format!(
             "it is {shown}\nif you trust that, add `--scope project`"
@@ -170,10 +170,14 @@ fn describe(entry: &Entry) -> String {
     let shown = secrets::masked(entry);
     let passed = shown.env().chain(shown.headers());
     let passed: Vec<_> = passed.map(|(name, it)| format!("{name}={it}")).collect();
-    match passed.join(", ") {
-        passed if passed.is_empty() => format!("`{}`", target(&shown)),
-        passed => format!("`{}` with {passed}", target(&shown)),
+    let mut text = format!("`{}`", target(&shown));
+    if !passed.is_empty() {
+        text += &format!(" with {}", passed.join(", "));
     }
+    if shown != *entry {
+        text += " (the file shows what *** hides)";
+    }
+    text
 }
 
 /// An entry's command line or URL.

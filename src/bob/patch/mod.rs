@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{PrettyFormatter, Serializer};
 
-use super::config::parse;
+use crate::bob::config::parse;
 use crate::diagnostic::{Result, Source};
 use crate::document::{Document, Node};
 
@@ -158,7 +158,7 @@ impl<'a> Layout<'a> {
         }
         let member = on_own_line(self.indent(last.start));
         match gap.comma {
-            Some(comma) => vec![insert(gap.end_of_line.max(comma + 1), member + ",")],
+            Some(comma) => vec![insert(self.gap(comma..tail.end).end_of_line, member + ",")],
             None => vec![
                 insert(last.end, ",".to_owned()),
                 insert(gap.end_of_line, member),
@@ -183,8 +183,10 @@ impl<'a> Layout<'a> {
         let leaves_nothing = container.members.len() == 1
             && self.line_breaks_if_blank(before.clone()).is_some()
             && self.line_breaks_if_blank(after.clone()) == Some(1);
-        let needs_its_line = gap_after.has_comment_on_line
+        let is_followed = gap_after.has_comment_on_line
             || !ends_line && (!is_last || gap_before.ends_in_line_comment);
+        let needs_its_line =
+            is_followed && (self.starts_line(member.start) || index == 0 && !is_last);
         if !needs_its_line {
             span.start = self.start_of_lead(member.start);
         } else if comma == Some(member.end) {
@@ -267,3 +269,6 @@ impl<'a> Layout<'a> {
 fn insert(at: usize, text: String) -> (Range<usize>, String) {
     (at..at, text)
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,71 @@
+//! The list of checks.
+
+use crate::bob::{ConfigFile, Server};
+use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Severity::{self, Error, Note, Warning};
+
+pub struct Check {
+    pub name: &'static str,
+    pub severity: Severity,
+    pub summary: &'static str,
+}
+
+macro_rules! checks {
+    ($($constant:ident $name:literal $severity:ident $summary:literal)*) => {
+        $(pub const $constant: Check = Check { name: $name, severity: $severity, summary: $summary };)*
+        pub const ALL: &[Check] = &[$($constant),*];
+    };
+}
+
+checks! {
+    CONFIG_INVALID "config-invalid" Error "The file does not parse, or is not an object of servers."
+    JSON_NONSTANDARD "json-nonstandard" Warning "The file has a comment, a trailing comma or a byte order mark."
+    FILE_UNREAD "file-unread" Warning "An entry is only in a file that the installed Bob is not known to read."
+    ENTRY_INVALID "entry-invalid" Error "An entry has no command or URL, or a field has the wrong type or form."
+    DIALECT_FOREIGN "dialect-foreign" Warning "A field or `type` belongs to another client, or is misspelt."
+    TYPE_MISSING "type-missing" Warning "A `url` has no `type`, so Bob 1 and Bob 2 use different transports."
+    SSE_DEPRECATED "sse-deprecated" Note "The server uses SSE, which Bob Shell 2 refuses."
+    NAME_UNSAFE "name-unsafe" Note "The server's name does not fit into Bob's tool names."
+    TIMEOUT_UNIT "timeout-unit" Warning "A `timeout` suits only one generation of Bob."
+    VARIABLE_UNEXPANDED "variable-unexpanded" Error "A `${NAME}` reaches the server as it stands."
+    SECRET_COMMITTED "secret-committed" Error "A shared file holds a credential."
+    HTTP_PLAINTEXT "http-plaintext" Error "Credentials go over plain HTTP to a remote host."
+    TLS_DISABLED "tls-disabled" Warning "Certificate checks are switched off."
+    PATH_PERSONAL "path-personal" Warning "A shared file holds a path of one person's machine."
+    PATH_RELATIVE "path-relative" Warning "A relative path has no `cwd` to start from."
+    COMMAND_MISSING "command-missing" Error "The command, its script or its `cwd` is not there."
+    COMMAND_FRAGILE "command-fragile" Warning "A shell finds the command, but a Bob started from the desktop may not."
+    PROJECT_STALE "project-stale" Warning "A generated project is out of step with its spec."
+    CONNECT_FAILED "connect-failed" Error "The server does not start, or does not list its tools."
+    CONNECT_SKIPPED "connect-skipped" Warning "A project's server was not started, for want of consent."
+    STDOUT_NOISE "stdout-noise" Warning "The server prints more than the protocol on stdout."
+    TOOL_STALE "tool-stale" Warning "`alwaysAllow` or `disabledTools` names a tool that the server lacks."
+    APPROVAL_DESTRUCTIVE "approval-destructive" Warning "A tool that destroys data is approved automatically."
+}
+
+impl Check {
+    /// A finding at a JSON Pointer within a server's entry.
+    pub fn at(&self, server: &Server, within: &str, message: impl Into<String>) -> Diagnostic {
+        self.adopt(server, within, Diagnostic::error(message))
+    }
+
+    /// Like [`Self::at`], for a fault that something else has worded.
+    pub fn adopt(&self, server: &Server, within: &str, fault: Diagnostic) -> Diagnostic {
+        let mut finding = self.claim(fault).at(server.locate(within));
+        finding.message = format!("`{}`: {}", server.name, finding.message);
+        finding.pointer = Some(server.pointer(within));
+        finding
+    }
+
+    pub fn in_file(&self, file: &ConfigFile, pointer: &str, message: String) -> Diagnostic {
+        let mut finding = self.claim(Diagnostic::error(message));
+        finding.pointer = Some(pointer.to_owned());
+        finding.at(file.document.locate_key(pointer))
+    }
+
+    /// No finding shows its source line, which may hold a secret.
+    pub fn claim(&self, mut fault: Diagnostic) -> Diagnostic {
+        fault.severity = fault.severity.min(self.severity);
+        fault.rule(self.name).without_snippet()
+    }
+}

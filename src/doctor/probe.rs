@@ -1,0 +1,168 @@
+//! Starts servers as Bob would, and compares their tools with their entries.
+
+use std::collections::HashMap;
+use std::num::NonZero;
+use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
+
+use heck::ToSnakeCase;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::checks::{APPROVAL_DESTRUCTIVE, CONNECT_FAILED, STDOUT_NOISE, TOOL_STALE};
+use crate::bob::{self, Bob, Scope, Server, ToolList};
+use crate::client::Client;
+use crate::diagnostic::{Diagnostic, Result, Source, closest};
+use crate::document::{Document, Syntax};
+use crate::lint;
+use crate::spec::Spec;
+
+/// Most of a start is spent waiting, but too many at once would time each other out.
+const SERVERS_PER_CORE: usize = 4;
+const DESTRUCTIVE_VERBS: &[&str] = &[
+    "delete",
+    "remove",
+    "drop",
+    "destroy",
+    "purge",
+    "erase",
+    "wipe",
+    "truncate",
+    "terminate",
+];
+
+/// What starting a server showed. What could not be measured is `None`.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Health {
+    pub name: String,
+    pub scope: Scope,
+    pub connected: bool,
+    pub startup_ms: Option<u128>,
+    pub tools: Option<usize>,
+    /// An estimate of the context that the enabled tools take.
+    pub tokens: Option<usize>,
+    /// The mean of the enabled tools' lint scores.
+    pub score: Option<usize>,
+    #[serde(skip)]
+    pub findings: Vec<Diagnostic>,
+}
+
+/// Starts the servers in parallel. The caller has the user's consent to each.
+pub fn probe(bob: &Bob, servers: &[&Server], timeout: Duration) -> Vec<Health> {
+    let mut healths: Vec<Health> = servers
+        .iter()
+        .map(|server| Health::unknown(server))
+        .collect();
+    let queue = Mutex::new(servers.iter().zip(&mut healths));
+    let next = || queue.lock().ok()?.next();
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    thread::scope(|scope| {
+        for _ in 0..servers.len().min(cores.max(4) * SERVERS_PER_CORE) {
+            scope.spawn(|| {
+                while let Some((server, health)) = next() {
+                    if let Err(error) = health.examine(bob, server, timeout) {
+                        let faults = error.0.into_iter();
+                        (health.findings).extend(faults.map(|it| failed(server, it)));
+                    }
+                }
+            });
+        }
+    });
+    healths
+}
+
+fn failed(server: &Server, mut fault: Diagnostic) -> Diagnostic {
+    let help = "run its command in a terminal to see why, or allow more time with `--timeout`";
+    fault.help.get_or_insert_with(|| help.to_owned());
+    CONNECT_FAILED.adopt(server, "", fault)
+}
+
+impl Health {
+    fn unknown(server: &Server) -> Self {
+        Self {
+            name: server.name.clone(),
+            scope: server.file.scope,
+            connected: false,
+            startup_ms: None,
+            tools: None,
+            tokens: None,
+            score: None,
+            findings: Vec::new(),
+        }
+    }
+
+    fn examine(&mut self, bob: &Bob, server: &Server, timeout: Duration) -> Result<()> {
+        let endpoint = bob::launch(&server.entry, &bob.workspace_of(&server.file.path))?;
+        let mut client = Client::connect(&endpoint, timeout)?;
+        self.startup_ms = Some(client.startup.as_millis());
+        let mut tools = client.list_tools()?;
+        self.connected = true;
+        self.tools = Some(tools.len());
+        if let Some(line) = client.noise() {
+            let message = format!("stdout holds more than the protocol: {line}");
+            let finding = STDOUT_NOISE.at(server, "", message);
+            (self.findings).push(finding.help("make the server log to stderr"));
+        }
+        drop(client);
+        self.findings.extend(check_lists(server, &tools));
+
+        let disabled: Vec<&str> = server.entry.tools(ToolList::Disabled).collect();
+        tools.retain(|tool| !disabled.iter().any(|name| tool["name"] == *name));
+        let _ = lint_tools(&tools);
+        Ok(())
+    }
+}
+
+/// `None` for a list too broken to read, which `lint --server` explains.
+fn lint_tools(tools: &[Value]) -> Option<lint::Checked> {
+    if tools.is_empty() {
+        return Some(lint::Checked::default());
+    }
+    let source = Source::new("tools/list", json!({ "tools": tools }).to_string());
+    let spec = Document::parse(source, Syntax::Json).and_then(Spec::from_document);
+    Some(lint::check(&spec.ok()?, &lint::Config::default()))
+}
+
+fn check_lists(server: &Server, tools: &[Value]) -> Vec<Diagnostic> {
+    let named = || {
+        tools
+            .iter()
+            .filter_map(|tool| Some((tool["name"].as_str()?, tool)))
+    };
+    let by_name: HashMap<&str, &Value> = named().collect();
+    let is_disabled = |name| server.entry.tools(ToolList::Disabled).any(|it| it == name);
+    let mut findings = Vec::new();
+    for list in [ToolList::AlwaysAllow, ToolList::Disabled] {
+        for (index, name) in server.entry.tools(list).enumerate() {
+            let within = format!("/{}/{index}", list.key());
+            match by_name.get(name) {
+                None => {
+                    let help = match closest(name, named().map(|(name, _)| name)) {
+                        Some(near) => format!("did you mean `{near}`?"),
+                        None => format!("take it out of `{}`", list.key()),
+                    };
+                    let message = format!("the server has no tool `{name}`");
+                    findings.push(TOOL_STALE.at(server, &within, message).help(help));
+                }
+                Some(tool) if !is_disabled(name) && is_destructive(name, tool) => {
+                    let message = format!("`{name}` can destroy data, and runs without asking");
+                    let help =
+                        format!("run `bob-mcp set {} --no-always-allow {name}`", server.name);
+                    findings.push(APPROVAL_DESTRUCTIVE.at(server, &within, message).help(help));
+                }
+                Some(_) => {}
+            }
+        }
+    }
+    findings
+}
+
+/// By the tool's own word, or, where it gives none, by its name.
+fn is_destructive(name: &str, tool: &Value) -> bool {
+    let hint = |name: &str| tool["annotations"][name].as_bool();
+    let is_named_so =
+        || (name.to_snake_case().split('_')).any(|it| DESTRUCTIVE_VERBS.contains(&it));
+    hint("readOnlyHint") != Some(true) && hint("destructiveHint").unwrap_or_else(is_named_so)
+}
