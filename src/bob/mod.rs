@@ -10,7 +10,7 @@ pub mod secrets;
 
 pub use config::{ConfigFile, SERVERS, Server, Standing};
 pub use edit::Change;
-pub use patch::rewrite as rewrite_json;
 pub use entry::{Entry, ToolList, Transport};
 pub use launch::{Reference, bare_environment, expand, launch, references, workspace_path};
+pub use patch::rewrite as rewrite_json;
 pub use paths::{Bob, Scope, TimeoutUnit};

@@ -7,7 +7,7 @@ mod paths;
 mod probe;
 mod safety;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::bob::{Bob, ConfigFile, Scope, Server, Standing};
 use crate::diagnostic::{Diagnostic, Result, Severity, display_name};
@@ -44,7 +44,7 @@ pub fn audit(bob: &Bob, scope: Option<Scope>, config: Option<&Path>) -> Result<A
     for file in &files {
         let is_shared = file.scope == Scope::Project
             || scope.is_none() && config.is_some_and(|config| !bob.is_global_file(config));
-        let workspace: PathBuf = bob.workspace_of(&file.path);
+        let workspace = bob.workspace_of(&file.path);
         let mut found = fields::check_root(file);
         found.extend(file.beyond_json().map(|it| JSON_NONSTANDARD.claim(it)));
         for server in servers
@@ -58,7 +58,7 @@ pub fn audit(bob: &Bob, scope: Option<Scope>, config: Option<&Path>) -> Result<A
                 is_shared,
             };
             case.check(&mut found);
-            generated::check(&case, &mut found);
+            found.extend(generated::check(&case));
         }
         found.sort_by_key(|finding| finding.location.as_ref().map(|it| it.span.start));
         findings.append(&mut found);

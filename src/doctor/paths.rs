@@ -173,7 +173,7 @@ fn missing(case: &Case<'_>, process: &Process) -> Option<Diagnostic> {
 }
 
 /// The first argument that names a script at a known place, and that place.
-pub(super) fn script(entry: &Entry, process: &Process) -> Option<(usize, PathBuf)> {
+fn script(entry: &Entry, process: &Process) -> Option<(usize, PathBuf)> {
     let index = entry.args().position(|arg| is_script(entry, arg))?;
     let path = Path::new(process.args.get(index)?);
     let changes_folder = entry

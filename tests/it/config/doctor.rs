@@ -185,3 +185,36 @@ fn corpus_configs_show_their_known_mistakes() {
     });
     assert_eq!(json!(found), expected);
 }
+
+#[test]
+fn a_generated_project_is_held_to_its_spec() {
+    let sandbox = Sandbox::new();
+    let spec =
+        |tool: &str| format!("name: s\ntools:\n  - {{ name: {tool}, description: Does it. }}\n");
+    sandbox.write("spec.yaml", spec("get_user"));
+    run(
+        &sandbox,
+        "new --spec spec.yaml --dir . --no-lint --no-build",
+    )
+    .status(0);
+    run(
+        &sandbox,
+        "add s --scope project -- node ${workspaceFolder}/s/dist/stdio.js",
+    )
+    .status(0);
+    let report = || run(&sandbox, "doctor --format json").json();
+    assert_eq!(rules(&report()), ["command-missing"]);
+
+    for line in ["disable s get_usr", "set s --always-allow get_usr"] {
+        run(&sandbox, line)
+            .status(2)
+            .says("did you mean `get_user`?");
+    }
+    run(&sandbox, "set s --always-allow get_user").status(0);
+
+    sandbox.write("s/mcp-tools.yaml", spec("get_team"));
+    assert_eq!(rules(&report()), ["project-stale", "command-missing"]);
+    run(&sandbox, "set s --no-always-allow get_user")
+        .status(0)
+        .says("Updated");
+}
