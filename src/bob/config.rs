@@ -279,21 +279,22 @@ impl Server {
         self.standing == Standing::InEffect && !self.entry.is_disabled()
     }
 
-    /// Each scope's first entry of each name.
+    /// The project's entries, and the first global one of each name.
     pub fn all_in(files: &[Arc<ConfigFile>]) -> Vec<Self> {
         let mut servers = Vec::new();
         let mut last_seen: HashMap<&str, &ConfigFile> = HashMap::new();
         for file in files {
             for (index, (name, node)) in file.nodes().enumerate() {
                 let standing = match last_seen.get(name) {
-                    Some(earlier) if earlier.scope == file.scope => continue,
+                    // Edits keep copies in the other global files.
+                    Some(earlier) if earlier.scope == Scope::Global => continue,
                     _ if !file.is_read_by_bob => Standing::Unread,
-                    Some(earlier) if earlier.is_read_by_bob => {
-                        Standing::ShadowedBy(earlier.path.clone())
-                    }
+                    Some(earlier) => Standing::ShadowedBy(earlier.path.clone()),
                     _ => Standing::InEffect,
                 };
-                last_seen.insert(name, file);
+                if file.is_read_by_bob || file.scope == Scope::Global {
+                    last_seen.insert(name, file);
+                }
                 servers.push(Self {
                     name: name.to_owned(),
                     entry: entry_of(node.value()),

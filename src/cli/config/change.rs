@@ -36,6 +36,7 @@ pub struct Switch {
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("setting").required(true).multiple(true))]
+#[command(override_usage = "bob-mcp set [OPTIONS] <NAME>")]
 pub struct Set {
     /// The server
     name: String,
