@@ -31,7 +31,11 @@ pub fn parse(source: &Arc<Source>) -> Result<Parsed> {
     let parsed = jsonc_parser::parse_to_ast(source.text(), &CollectOptions::default(), &options())
         .map_err(|error| {
             let message = format!("invalid JSON: {}", error.kind().to_string().to_lowercase());
-            let help = "look for a missing comma, quote or bracket here or just before; a backslash is written `\\\\`";
+            let help = if source.text().trim_start().starts_with("```") {
+                "remove the Markdown code fence around it"
+            } else {
+                "look for a missing comma, quote or bracket here or just before; a backslash is written `\\\\`"
+            };
             budget.error(error.range().start..error.range().end, message, help)
         })?;
     parsed.value.map_or_else(

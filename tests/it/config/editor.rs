@@ -114,6 +114,7 @@ fn a_broken_file_is_reported_by_line_and_no_file_is_written() {
         ("{\"mcpServers\": {\"a\": {},\n\"a\": {}}}", "appears twice"),
         ("{\"mcpServers\": []}", "not a JSON object"),
         ("null", "not a JSON object"),
+        ("```json\n{}\n```\n", "code fence"),
     ] {
         let sandbox = Sandbox::new();
         let sound = sandbox.write(sandbox.home.join(CURRENT), PLAIN);
