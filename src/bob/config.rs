@@ -255,7 +255,8 @@ impl Bob {
 /// The folder whose `.bob` holds a config file.
 fn project_of(config: &Path) -> Option<PathBuf> {
     let path = std::path::absolute(config).ok()?;
-    let folder = (path.ancestors().take(3)).find(|folder| folder.ends_with(".bob"))?;
+    let folder = (path.ancestors().take(3))
+        .find(|folder| folder.file_name().is_some_and(|name| name == ".bob"))?;
     folder.parent().map(Path::to_owned)
 }
 

@@ -10,7 +10,7 @@ use serde_json::{Map, Value, json};
 use super::config::SERVERS;
 use super::paths::is_same_file;
 use super::{Bob, ConfigFile, Entry, Scope, patch, secrets};
-use crate::diagnostic::{Diagnostic, Result, display_name};
+use crate::diagnostic::{Diagnostic, Error, Result, display_name};
 use crate::files::{self, Access, Staged};
 
 /// How often an edit starts again because someone else wrote the file.
@@ -149,11 +149,13 @@ fn encode(text: &str, file: &ConfigFile) -> Vec<u8> {
 
 /// Writes every file, or none if one is no longer as it was read.
 fn commit(changes: &[Change]) -> Result<bool> {
-    let failed = |change: &Change, error| Diagnostic::io("write", &change.file.path, &error);
+    let failed = |change: &Change, error| -> Error {
+        Diagnostic::io("write", &change.file.path, &error).into()
+    };
     let staged = changes
         .iter()
         .map(|change| stage(change).map_err(|error| failed(change, error)))
-        .collect::<Result<Vec<_>, _>>()?;
+        .collect::<Result<Vec<_>>>()?;
     // Bob takes no lock, so look again at the last moment.
     for change in changes {
         if files::read_if_present(&change.file.path)? != change.file.bytes {

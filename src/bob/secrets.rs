@@ -31,7 +31,10 @@ pattern!(QUERY_VALUE, r"[?&][^=&\x20]+=([^&\x20]+)");
 pattern!(WORD, r"[A-Za-z0-9_+-]{16,}");
 pattern!(
     STAND_IN,
-    r"(?i-u)^[<\[{$%]|your[ _-]|^(x+|\*+|\.+|todo|change_?me|replace_?me|true|false|none|null)$"
+    r"(?xi-u) ^< | your[\x20_-] | ^(
+        [\[{%$]+ [a-z_]+ [\]}%]* | x+ | \*+ | \.+ | todo | (change|replace)_?me
+        | true | false | none | null | (en|dis)abled
+    )$"
 );
 
 /// A string in an entry.
@@ -287,18 +290,22 @@ fn is_secret_name(name: &str) -> bool {
 /// Whether what stands under a secret's name is one. `PROJECT_KEY=WEB` and `--auth oauth` are not.
 fn is_credential(name: &str, value: &str) -> bool {
     const SHORTEST_UNNAMED: usize = 16;
+    if name.is_empty() {
+        return true;
+    }
     let name = name.to_lowercase().replace(['_', '-'], "");
     let is_plainly_named = ["token", "secret", "pass", "pwd", "apikey", "authorization"]
         .iter()
         .any(|word| name.contains(word));
-    let is_path = value.starts_with(['/', '~', '.']) || value.get(1..3) == Some(":\\");
+    let is_path = (value.starts_with(['/', '~', '.']) || value.get(1..3) == Some(":\\"))
+        && !value.split(['/', '\\']).any(is_random);
+    let is_amount = name.contains("token") && value.parse::<u32>().is_ok();
     let looks_secret =
         value.len() >= SHORTEST_UNNAMED && value.contains(|c: char| c.is_ascii_digit()) && !is_path;
-    name.is_empty()
-        || value.len() > 3
-            && references(value).next().is_none()
-            && !STAND_IN.is_match(value)
-            && (looks_secret || is_plainly_named && !is_path)
+    value.len() > 3
+        && references(value).next().is_none()
+        && !STAND_IN.is_match(value)
+        && (looks_secret || is_plainly_named && !is_path && !is_amount)
 }
 
 /// True for keys and UUIDs; not for package names, whose parts are short or all letters.

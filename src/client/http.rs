@@ -12,8 +12,9 @@ use serde_json::Value;
 use sse_stream::{Sse, SseStream};
 use url::{Host, Url};
 
-use super::{Failure, MAX_MESSAGE_BYTES, Remote, excerpt, parse_message, too_large};
-use crate::diagnostic::Diagnostic;
+use super::link::{Failure, MAX_MESSAGE_BYTES, parse_message, too_large};
+use super::{Remote, excerpt};
+use crate::diagnostic::{Diagnostic, Error, Result};
 
 const SESSION_ID: &str = "mcp-session-id";
 const EVENT_STREAM: &str = "text/event-stream";
@@ -31,22 +32,24 @@ pub struct Session {
 
 impl Remote {
     /// The URL, which is not shown in an error: it may hold a secret.
-    pub fn parse_url(&self) -> Result<Url, Diagnostic> {
+    pub fn parse_url(&self) -> Result<Url> {
         let fault = match Url::parse(&self.url) {
             Ok(url) if matches!(url.scheme(), "http" | "https") => return Ok(url),
             Ok(_) => "it does not start with http:// or https://".to_owned(),
             Err(error) => error.to_string(),
         };
         Err(Diagnostic::error(format!("the URL is not valid: {fault}"))
-            .help("write it in full, such as https://example.com/mcp"))
+            .help("write it in full, such as https://example.com/mcp")
+            .into())
     }
 
-    pub fn parse_headers(&self) -> Result<HeaderMap, Diagnostic> {
+    pub fn parse_headers(&self) -> Result<HeaderMap> {
         let parse = |(name, value): &(String, String)| {
             let parsed = HeaderName::try_from(name).ok();
             (parsed.zip(HeaderValue::try_from(value.trim()).ok())).ok_or_else(|| {
                 Diagnostic::error(format!("the header `{name}` is not valid"))
                     .help("a name holds no spaces, and a value no line breaks")
+                    .into()
             })
         };
         self.headers.iter().map(parse).collect()
@@ -63,7 +66,7 @@ pub fn is_loopback(url: &Url) -> bool {
 }
 
 impl Session {
-    pub fn new(remote: &Remote, is_legacy: bool) -> Result<Self, Diagnostic> {
+    pub fn new(remote: &Remote, is_legacy: bool) -> Result<Self> {
         let url = remote.parse_url()?;
         // Deprecated in favour of aws-lc, which takes three times as long to build.
         #[expect(deprecated)]
@@ -230,10 +233,11 @@ async fn events(
     Ok(stream::iter([Ok(event)]).boxed())
 }
 
-fn unreachable(error: reqwest::Error) -> Diagnostic {
+fn unreachable(error: reqwest::Error) -> Error {
     let error = error.without_url();
     let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |it| it.source());
     let cause = causes.last().map(ToString::to_string).unwrap_or_default();
     Diagnostic::error(format!("could not reach the server: {cause}"))
         .help("check the URL, and that the server is running")
+        .into()
 }

@@ -12,8 +12,9 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 use tokio::time::timeout;
 
-use super::{Failure, MAX_MESSAGE_BYTES, Process, parse_message, too_large};
-use crate::diagnostic::{Diagnostic, display_name};
+use super::Process;
+use super::link::{Failure, MAX_MESSAGE_BYTES, parse_message, too_large};
+use crate::diagnostic::{Diagnostic, Result, display_name};
 
 /// How long a server gets to leave after each request to. Most need a few milliseconds.
 const GRACE: Duration = Duration::from_millis(300);
@@ -40,18 +41,20 @@ impl Process {
 }
 
 impl Child {
-    pub fn spawn(process: &Process) -> Result<Self, Diagnostic> {
+    pub fn spawn(process: &Process) -> Result<Self> {
         if !process.cwd.is_dir() {
             let folder = display_name(&process.cwd);
             return Err(Diagnostic::error(format!("there is no folder {folder}"))
-                .help("correct the server's `cwd`"));
+                .help("correct the server's `cwd`")
+                .into());
         }
         let command = Path::new(&process.command);
         let program = process.program().ok_or_else(|| {
             Diagnostic::error(format!("the command `{}` was not found", command.display()))
                 .help("install it, or give the absolute path of an executable file")
         })?;
-        Self::start(&program, process).map_err(|error| Diagnostic::io("start", command, &error))
+        Self::start(&program, process)
+            .map_err(|error| Diagnostic::io("start", command, &error).into())
     }
 
     fn start(program: &Path, process: &Process) -> io::Result<Self> {

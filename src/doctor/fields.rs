@@ -129,7 +129,7 @@ fn address(server: &Server) -> Option<Diagnostic> {
         url: url.to_owned(),
         headers: Vec::new(),
     };
-    let fault = remote.parse_url().err();
+    let fault = remote.parse_url().err()?.0.pop();
     let fault = fault.filter(|_| bob::references(url).next().is_none())?;
     Some(ENTRY_INVALID.adopt(server, "/url", fault))
 }

@@ -50,7 +50,13 @@ impl Doctor {
         for server in audit.servers.iter().filter(|server| server.is_active()) {
             match self.place.confirm(server) {
                 Ok(()) => agreed.push(server),
-                Err(refusal) => audit.findings.push(checks::CONNECT_SKIPPED.claim(refusal)),
+                Err(refusal) => {
+                    let skipped = refusal
+                        .0
+                        .into_iter()
+                        .map(|it| checks::CONNECT_SKIPPED.claim(it));
+                    audit.findings.extend(skipped);
+                }
             }
         }
         let mut healths = doctor::probe(bob, &agreed, self.timeout);

@@ -138,7 +138,7 @@ impl Place {
 
     /// A project's config may have come with a clone. Its command could be anything, and its
     /// URL could be sent any variable of the environment.
-    pub fn confirm(&self, server: &Server) -> Result<(), Diagnostic> {
+    pub fn confirm(&self, server: &Server) -> Result<()> {
         if server.file.scope == Scope::Global || self.scope == Some(Scope::Project) {
             return Ok(());
         }
@@ -161,7 +161,8 @@ impl Place {
         .without_snippet()
         .help(format!(
             "it is {shown}\nif you trust that, add `--scope project`"
-        )))
+        ))
+        .into())
     }
 }
 

@@ -35,6 +35,8 @@ fn each_fault_is_found_at_its_place_with_a_remedy() {
         ("timeout-unit", "/timeout", json!({ "command": "node", "timeout": 60000 })),
         ("variable-unexpanded", "/env/A_TOKEN", json!({ "command": "node", "env": { "A_TOKEN": "${A}" } })),
         ("secret-committed", "/env/A_TOKEN", json!({ "command": "node", "env": { "A_TOKEN": "s3cr3t" } })),
+        ("secret-committed", "/env/PASSWORD", json!({ "command": "node", "env": { "PASSWORD": "$up3r!" } })),
+        ("secret-committed", "/env/SECRET", json!({ "command": "node", "env": { "SECRET": "/k7MDENGbPxRfiCY2bq/z" } })),
         ("http-plaintext", "/url", json!({ "type": http, "url": "http://example.com", "headers": { "Authorization": "Bearer ${env:T}" } })),
         ("tls-disabled", "/env/NODE_TLS_REJECT_UNAUTHORIZED", json!({ "command": "node", "env": { "NODE_TLS_REJECT_UNAUTHORIZED": "0" } })),
         ("path-personal", "/args/0", json!({ "command": "node", "args": ["--root=/Users/ada/data"] })),
@@ -64,7 +66,7 @@ fn each_fault_is_found_at_its_place_with_a_remedy() {
 fn sound_entries_get_no_finding() {
     let env = json!({
         "API_KEY": "${env:UNSET_KEY}", "TOKEN": "<your token>", "TOKEN_FILE": "/etc/token",
-        "PROJECT_KEY": "WEB", "MAX_TOKENS": "4096", "USE_AUTH": "true", "SSL_VERIFY": "true",
+        "PROJECT_KEY": "WEB", "MAX_TOKEN": "4096", "USE_AUTH": "true", "SSL_VERIFY": "true",
     });
     #[rustfmt::skip]
     let cases = [

@@ -3,7 +3,8 @@
 import { randomUUID } from "node:crypto";
 import { createServer } from "node:http";
 
-const sdk = (name) => import(`../../node/node_modules/sdk-1.32/dist/esm/server/${name}.js`);
+const sdk = (name) =>
+  import(`../../node/node_modules/sdk-1.32/dist/esm/server/${name}.js`);
 const { McpServer } = await sdk("mcp");
 const { SSEServerTransport } = await sdk("sse");
 const { StreamableHTTPServerTransport } = await sdk("streamableHttp");
@@ -24,7 +25,11 @@ const http = createServer(async (request, response) => {
     response.writeHead(401).end(`unknown: ${request.headers.authorization}`);
   } else if (pathname === "/away") {
     // The same server under another origin.
-    response.writeHead(307, { location: `http://localhost:${http.address().port}/mcp` }).end();
+    response
+      .writeHead(307, {
+        location: `http://localhost:${http.address().port}/mcp`,
+      })
+      .end();
   } else if (pathname === "/page") {
     response.end("<html></html>");
   } else if (pathname === "/sse") {
@@ -32,7 +37,9 @@ const http = createServer(async (request, response) => {
     sessions.set(transport.sessionId, transport);
     await connect(transport);
   } else if (pathname === "/messages") {
-    await sessions.get(searchParams.get("sessionId")).handlePostMessage(request, response);
+    await sessions
+      .get(searchParams.get("sessionId"))
+      .handlePostMessage(request, response);
   } else {
     const transport =
       sessions.get(request.headers["mcp-session-id"]) ??

@@ -36,7 +36,9 @@ const pages = [
 const text = (value) => [{ type: "text", text: value }];
 const tools = {
   inspect: (args) => ({
-    content: text(JSON.stringify({ args, cwd: process.cwd(), env: process.env })),
+    content: text(
+      JSON.stringify({ args, cwd: process.cwd(), env: process.env }),
+    ),
   }),
   fail: () => {
     console.error("a line for the log");
@@ -51,11 +53,14 @@ const methods = {
     serverInfo: { name: "fixture", version: "1" },
   }),
   "tools/list": ({ cursor }) =>
-    cursor && mode !== "endless" ? { tools: pages[1] } : { tools: pages[0], nextCursor: "2" },
+    cursor && mode !== "endless"
+      ? { tools: pages[1] }
+      : { tools: pages[0], nextCursor: "2" },
   "tools/call": (params) => tools[params.name](params.arguments),
 };
 
-const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
+const send = (message) =>
+  console.log(JSON.stringify({ jsonrpc: "2.0", ...message }));
 let afterPing;
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
@@ -65,7 +70,10 @@ for await (const line of createInterface({ input: process.stdin })) {
     answer();
   } else if (method) {
     console.log('Listening...\n{"level":"info","id":1}');
-    send({ method: "notifications/message", params: { level: "info", data: "hi" } });
+    send({
+      method: "notifications/message",
+      params: { level: "info", data: "hi" },
+    });
     send({ id, method: "ping" });
     afterPing = answer;
   } else {
