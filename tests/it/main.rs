@@ -6,3 +6,4 @@ mod cli;
 mod config;
 mod import;
 mod lint;
+mod project;

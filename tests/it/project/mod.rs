@@ -1,0 +1,117 @@
+//! Tests of `new` and `sync`, and of the servers that they build.
+
+mod behaviour;
+
+use std::path::{Path, PathBuf};
+
+use crate::support::{REPOSITORY, Run, Sandbox, node_tools};
+
+/// A target language: its name for `--lang`, and its files' extension.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Language {
+    pub name: &'static str,
+    pub extension: &'static str,
+}
+
+pub const TYPESCRIPT: Language = Language {
+    name: "typescript",
+    extension: "ts",
+};
+pub const RUST: Language = Language {
+    name: "rust",
+    extension: "rs",
+};
+
+/// Runs a test function once for each language.
+macro_rules! in_both_languages {
+    ($($test:ident),+) => {$(
+        mod $test {
+            #[test]
+            fn typescript() {
+                super::$test($crate::project::TYPESCRIPT);
+            }
+
+            #[test]
+            fn rust() {
+                super::$test($crate::project::RUST);
+            }
+        }
+    )+};
+}
+pub(crate) use in_both_languages;
+
+pub fn in_repository(path: &str) -> String {
+    Path::new(REPOSITORY).join(path).display().to_string()
+}
+
+impl Sandbox {
+    /// Where `new` puts a project by default.
+    pub fn project(&self, name: &str) -> PathBuf {
+        self.home.join(".bob/mcp-servers").join(name)
+    }
+
+    pub fn global_config(&self) -> PathBuf {
+        self.home.join(".bob/settings/mcp.json")
+    }
+
+    /// Runs one of the scripts in `tests/node`.
+    pub fn node_script(&self, script: &str, args: &[&str]) -> Run {
+        Run::of(
+            self.program("node")
+                .arg(node_tools().join(script))
+                .args(args),
+        )
+    }
+
+    /// Holds a generated project to its language's formatter and linter, and runs its own tests.
+    pub fn assert_well_made(&self, project: &Path, language: Language) {
+        let run = |program: PathBuf, args: &[&str]| {
+            let mut command = self.program(program);
+            // Every project that is checked here has a name of its own, so they can share a cache.
+            command.env(
+                "CARGO_BUILD_BUILD_DIR",
+                crate::support::scratch("cache/bob-mcp/cargo"),
+            );
+            Run::of(command.current_dir(project).args(args)).status(0)
+        };
+        if language == RUST {
+            run("cargo".into(), &["fmt", "--check"]);
+            run(
+                "cargo".into(),
+                &[
+                    "clippy",
+                    "--locked",
+                    "--all-targets",
+                    "--",
+                    "-D",
+                    "warnings",
+                ],
+            );
+            run("cargo".into(), &["test", "--locked", "--test", "server"]).says("2 passed");
+        } else {
+            let tool = |name: &str| {
+                which::which_in(name, Some(node_tools().join("node_modules/.bin")), project)
+                    .unwrap()
+            };
+            run(tool("prettier"), &["--check", "."]);
+            run(tool("oxlint"), &["--deny-warnings", "src", "test"]);
+            run(which::which("npm").unwrap(), &["test"]).says("pass 2");
+        }
+    }
+}
+
+/// Every file below a folder, leaving out what builds put there.
+pub fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let mut walk = ignore::WalkBuilder::new(folder);
+    walk.standard_filters(false).sort_by_file_name(Ord::cmp);
+    walk.filter_entry(|entry| {
+        !["node_modules", "target"]
+            .iter()
+            .any(|name| entry.file_name() == *name)
+    });
+    walk.build()
+        .flatten()
+        .map(ignore::DirEntry::into_path)
+        .filter(|path| path.is_file())
+        .collect()
+}
