@@ -118,6 +118,7 @@ fn needs_rewriting(keywords: &Map<String, Value>, pointer: &str) -> bool {
             "$schema" => !pointer.is_empty(),
             "exclusiveMinimum" | "exclusiveMaximum" => value.is_boolean(),
             "items" => value.is_array(),
+            "enum" => value.as_array().is_some_and(Vec::is_empty),
             "format" => UNSHARED_FORMATS.iter().any(|format| value == format),
             "properties" => value.get("__proto__").is_some(),
             "$ref" => value
@@ -163,6 +164,11 @@ fn rewrite(keywords: &mut Map<String, Value>, root: &Value) {
                 keywords.insert(new.into(), value);
             }
         }
+    }
+    // Ajv refuses to compile an empty list.
+    if keywords.get("enum") == Some(&json!([])) {
+        keywords.shift_remove("enum");
+        keywords.insert("not".into(), json!({}));
     }
     // Ajv skips a property of this name.
     if let Some(property) = keywords

@@ -1,80 +1,12 @@
-//! Prints a Rust project, laid out as rustfmt would.
+//! Prints types as Rust, laid out as rustfmt would.
 
-use serde_json::{Value, json};
-
-use super::names::Scope;
-use super::types::{Declaration, Field, Rest, Shape, Type};
-use super::{File, Handler, Language, Model, Owner, comment, handler_path, templates};
-use crate::diagnostic::Result;
+use crate::generate::types::{Declaration, Field, Rest, Shape, Type};
+use crate::generate::{Handler, comment};
 
 const WIDTH: usize = 100;
 const DERIVES: &str = "Clone, Debug, Deserialize, Serialize";
 
-pub fn files(model: &mut Model<'_>) -> Result<Vec<File>> {
-    let mut render =
-        |name: &str, values: Value| model.templates.render(&format!("rust/{name}.hbs"), values);
-    let table = model.handlers.iter().map(
-        |handler| json!({ "literal": format!("{:?}", handler.tool.name), "stem": handler.stem }),
-    );
-    let table = json!({ "handlers": table.collect::<Value>() });
-    let names: Vec<&str> = model
-        .spec
-        .env
-        .iter()
-        .map(|variable| variable.name.as_str())
-        .collect();
-    let variables = model
-        .spec
-        .env
-        .iter()
-        .zip(Scope::default().fields(&names))
-        .map(|(variable, method)| {
-            json!({
-                "name": variable.name,
-                "method": method,
-                "doc": doc(variable.description.as_deref().unwrap_or_default(), "    ///"),
-                "is_optional": variable.is_optional(),
-            })
-        });
-    let mut files = vec![
-        File::new(
-            "Cargo.toml",
-            render("Cargo.toml", json!({}))?,
-            Owner::Package,
-        ),
-        File::new("src/main.rs", templates::text("rust/main.rs"), Owner::User),
-        File::new(
-            "tests/server.rs",
-            render("server_test.rs", json!({}))?,
-            Owner::UserAtStart,
-        ),
-        File::generated("mod.rs", templates::text("rust/mod.rs")),
-        File::generated("runtime/mod.rs", &render("runtime.rs", json!({}))?),
-        File::generated(
-            "env.rs",
-            &render(
-                "env.rs",
-                json!({ "variables": variables.collect::<Value>() }),
-            )?,
-        ),
-        File::generated("tools.rs", &render("tools.rs", table.clone())?),
-        File::generated("types/mod.rs", &render("types_mod.rs", table)?),
-    ];
-    for handler in &model.handlers {
-        files.push(File::new(
-            handler_path(&handler.stem, Language::Rust),
-            render("handler.rs", handler.values())?,
-            Owner::User,
-        ));
-        files.push(File::generated(
-            &format!("types/{}.rs", handler.stem),
-            &types_file(handler),
-        ));
-    }
-    Ok(files)
-}
-
-fn types_file(handler: &Handler<'_>) -> String {
+pub fn types_file(handler: &Handler<'_>) -> String {
     let mut imports = Imports::default();
     let declarations: Vec<String> = handler
         .declarations
@@ -210,7 +142,7 @@ fn type_text(kind: &Type, imports: &mut Imports) -> String {
     }
 }
 
-fn doc(text: &str, prefix: &str) -> String {
+pub fn doc(text: &str, prefix: &str) -> String {
     comment::lines(text)
         .iter()
         .map(|line| format!("{prefix} {line}\n"))
