@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub use render::printable;
+pub use render::{defuse, printable};
 pub use source::{Location, Position, Source, display_name, read_bytes};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

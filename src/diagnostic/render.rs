@@ -45,7 +45,7 @@ impl Diagnostic {
         } else {
             Renderer::plain()
         };
-        renderer.term_width(TERMINAL_WIDTH).render(&[group])
+        defuse(&renderer.term_width(TERMINAL_WIDTH).render(&[group]))
     }
 }
 
@@ -63,6 +63,18 @@ fn excerpt(location: &Location) -> (String, Range<usize>) {
         format!("{before}{marked}{after}"),
         before.len()..before.len() + marked.len(),
     )
+}
+
+/// Breaks what a CI runner would obey in a log: `::` at the start of a line, and `##[` anywhere.
+pub fn defuse(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for line in text.replace("##[", "##\\[").split_inclusive('\n') {
+        if line.trim_start().starts_with("::") {
+            safe.push('\\');
+        }
+        safe.push_str(line);
+    }
+    safe
 }
 
 /// Spells out the characters that would drive a terminal or hide text. Line feeds and tabs stay.
