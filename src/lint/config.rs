@@ -1,5 +1,6 @@
 //! The `[lint]` table of `bob-mcp.toml`.
 
+use super::Checked;
 use super::rules::{self, Rule};
 use crate::diagnostic::{Diagnostic, Error, Location, Result, Severity};
 use crate::document::{Document, Node};
@@ -59,6 +60,12 @@ impl Config {
         }
     }
 
+    /// A finding for each ignore that hid nothing in the specs `checked` under these settings.
+    /// With the baseline's settings, only for those that this is new of.
+    pub fn unused_ignores(&self, checked: &[&Checked], earlier: Option<&Self>) -> Vec<Diagnostic> {
+        rules::unused_ignore::check(self, checked, earlier)
+    }
+
     /// The level that the user chose for a rule, if any.
     pub(super) fn level(&self, rule: &Rule) -> Option<Option<Severity>> {
         self.levels
@@ -69,8 +76,8 @@ impl Config {
 }
 
 impl Ignore {
-    pub fn covers(&self, rule: &str, tool: Option<&str>) -> bool {
-        self.rule.name == rule && (self.tool.is_none() || self.tool.as_deref() == tool)
+    pub fn covers(&self, finding: &Diagnostic) -> bool {
+        finding.rule == Some(self.rule.name) && (self.tool.is_none() || self.tool == finding.tool)
     }
 }
 

@@ -134,3 +134,30 @@ pub fn listing<T: AsRef<str>>(names: &[T]) -> String {
         _ => shown.concat(),
     }
 }
+
+/// The part of a value's place that spells `words`, or their start if the source wraps or escapes them.
+pub fn narrow(mut location: Location, words: &str) -> Location {
+    let is_word = |c: char| c.is_alphanumeric() || c == '_';
+    let text = location.text();
+    let stands_alone = |&(at, found): &(usize, &str)| {
+        let before = &text[..at];
+        (!before.ends_with(is_word) || before.ends_with("\\n"))
+            && !text[at + found.len()..].starts_with(is_word)
+    };
+    let cuts = words
+        .match_indices([' ', '\n', '"', '\''])
+        .map(|(at, _)| at)
+        .take(6)
+        .collect::<Vec<_>>();
+    let mut attempts = std::iter::once(words.len())
+        .chain(cuts.into_iter().rev())
+        .filter(|&length| length > 0);
+    let found = attempts.find_map(|length| {
+        let all = || text.match_indices(&words[..length]);
+        all().find(stands_alone).or_else(|| all().next())
+    });
+    if let Some((at, found)) = found.map(|(at, found)| (at, found.len())) {
+        location.span = location.span.start + at..location.span.start + at + found;
+    }
+    location
+}

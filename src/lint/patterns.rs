@@ -23,3 +23,9 @@ pub fn fault(pattern: &str) -> Option<String> {
     verdicts().insert(pattern.to_owned(), verdict.clone());
     verdict
 }
+
+/// True when `pattern` compiles and `text` does not match it.
+pub(super) fn refuses(pattern: &str, text: &str) -> bool {
+    jsonschema::validator_for(&json!({ "pattern": pattern }))
+        .is_ok_and(|validator| !validator.is_valid(&json!(text)))
+}

@@ -37,6 +37,19 @@ impl<'a> Subschema<'a> {
         field(self.value, keyword)
     }
 
+    /// True when one of `keywords` leads here, at any depth.
+    pub fn is_under(&self, keywords: &[&str]) -> bool {
+        let mut keys = self.pointer.split('/');
+        while let Some(key) = keys.next() {
+            if keywords.contains(&key) {
+                return true;
+            } else if schema::NAMED.contains(&key) {
+                keys.next();
+            }
+        }
+        false
+    }
+
     /// The place of something inside this schema, such as `/default`.
     pub fn place(&self, within: &str) -> Place {
         let pointer = format!("{}{within}", self.pointer);
@@ -68,4 +81,40 @@ pub fn list<'a>(object: &'a Value, key: &str) -> &'a [Value] {
     field(object, key)
         .and_then(Value::as_array)
         .map_or(&[], Vec::as_slice)
+}
+
+/// The `type` names of a schema, whether it holds one or a list.
+pub fn types(schema: &Value) -> impl Iterator<Item = &str> {
+    let declared = match field(schema, "type") {
+        Some(Value::Array(names)) => names.as_slice(),
+        other => other.map_or(&[][..], std::slice::from_ref),
+    };
+    declared.iter().filter_map(Value::as_str)
+}
+
+/// True when `value` has one of the schema's types, or the schema names none that exists.
+pub fn fits_type(schema: &Value, value: &Value) -> bool {
+    let fits = |name: &str| match name {
+        "string" => value.is_string(),
+        "number" => value.is_number(),
+        "integer" => value.as_f64().is_some_and(|number| number.fract() == 0.0),
+        "boolean" => value.is_boolean(),
+        "array" => value.is_array(),
+        "object" => value.is_object(),
+        "null" => value.is_null(),
+        _ => true,
+    };
+    types(schema).next().is_none() || types(schema).any(fits)
+}
+
+/// Equality as JSON Schema has it, where 1 and 1.0 are the same.
+pub fn are_equal(a: &Value, b: &Value) -> bool {
+    a == b || a.is_number() && a.as_f64() == b.as_f64()
+}
+
+/// A value as a message shows it: text bare, and anything else as JSON.
+pub fn spelling(value: &Value) -> String {
+    value
+        .as_str()
+        .map_or_else(|| value.to_string(), str::to_owned)
 }

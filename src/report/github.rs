@@ -9,7 +9,12 @@ pub fn render(report: &Report<'_>) -> String {
     // GitHub shows only the first ten of each level.
     let mut findings: Vec<&Diagnostic> = report.shown().collect();
     findings.sort_by_key(|finding| Reverse(finding.severity));
-    findings.into_iter().map(annotation).collect::<String>() + &report.tally() + "\n"
+    let totals = if report.scores.is_empty() {
+        String::new()
+    } else {
+        format!(" in {}", report.totals())
+    };
+    findings.into_iter().map(annotation).collect::<String>() + &report.tally() + &totals + "\n"
 }
 
 fn annotation(finding: &Diagnostic) -> String {

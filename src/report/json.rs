@@ -6,10 +6,25 @@ use serde::Serialize;
 
 use super::Report;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::lint::Part;
 
 #[derive(Serialize)]
 struct Output<'a> {
     findings: Vec<Finding<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tools: Vec<Tool<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Tool<'a> {
+    file: &'a str,
+    name: &'a str,
+    score: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    earlier_score: Option<u8>,
+    missing: &'a [Part],
+    tokens: usize,
 }
 
 #[derive(Serialize)]
@@ -26,7 +41,16 @@ struct Finding<'a> {
 }
 
 pub fn render(report: &Report<'_>) -> String {
+    let tools = report.tools().map(|(file, tool)| Tool {
+        file,
+        name: &tool.name,
+        score: tool.score.points,
+        earlier_score: tool.earlier,
+        missing: &tool.score.missing,
+        tokens: tool.tokens,
+    });
     to_text(&Output {
+        tools: tools.collect(),
         findings: report.findings.iter().map(Finding::of).collect(),
     })
 }

@@ -3,11 +3,13 @@
 mod github;
 mod json;
 mod sarif;
+mod summary;
 mod text;
 
 use std::borrow::Cow;
 
 use crate::diagnostic::{Diagnostic, Severity, printable};
+use crate::lint::{Checked, ToolScore};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -35,24 +37,72 @@ pub struct Report<'a> {
     pub rules: &'a [RuleSummary],
     /// For each finding, a name for its place that survives moves. Without these its pointer serves.
     pub places: &'a [String],
-    /// Text and annotations count notes without showing them.
-    pub fold_notes: bool,
+    /// One for each linted spec; none for other checks.
+    pub scores: &'a [Scores<'a>],
+    /// Text and annotations count notes without showing them, and text shows only the lowest scores.
+    pub is_brief: bool,
+}
+
+/// One spec's scores and context cost.
+pub struct Scores<'a> {
+    pub file: &'a str,
+    pub checked: &'a Checked,
 }
 
 impl Report<'_> {
     /// The whole output, ending in a line break. Text is in colour, for the printer to strip.
     pub fn render(&self, format: Format) -> String {
         match format {
-            Format::Text => defuse(&text::render(self)),
+            Format::Text => text::render(self),
             Format::Json => json::render(self),
             Format::Sarif => sarif::render(self),
             Format::Github => github::render(self),
         }
     }
 
+    /// The Markdown for a GitHub Actions step summary.
+    pub fn summary(&self) -> String {
+        summary::render(self)
+    }
+
+    /// Each tool with its file, in the order of the files.
+    fn tools(&self) -> impl Iterator<Item = (&str, &ToolScore)> {
+        self.scores
+            .iter()
+            .flat_map(|spec| spec.checked.scores.iter().map(|tool| (spec.file, tool)))
+    }
+
+    fn worst_first(&self) -> Vec<(&str, &ToolScore)> {
+        let mut tools: Vec<_> = self.tools().collect();
+        tools.sort_by_key(|(_, tool)| tool.score.points);
+        tools
+    }
+
+    /// Such as "3 tools; mean score 71; about 480 tokens of context (+120)".
+    fn totals(&self) -> String {
+        let count = self.tools().count();
+        let points: usize = self
+            .tools()
+            .map(|(_, tool)| usize::from(tool.score.points))
+            .sum();
+        let tokens: usize = self.scores.iter().map(|spec| spec.checked.tokens).sum();
+        let earlier: Option<usize> = self
+            .scores
+            .iter()
+            .map(|spec| spec.checked.earlier_tokens)
+            .sum();
+        let change = earlier.map_or_else(String::new, |earlier| {
+            format!(" ({:+})", tokens as i64 - earlier as i64)
+        });
+        let mean = (points + count / 2) / count.max(1);
+        format!(
+            "{}; mean score {mean}; about {tokens} tokens of context{change}",
+            counted(count, "tool")
+        )
+    }
+
     fn shown(&self) -> impl Iterator<Item = &Diagnostic> {
-        let is_shown =
-            |finding: &&Diagnostic| !self.fold_notes || finding.severity > Severity::Note;
+        let is_shown = |finding: &&Diagnostic| !self.is_brief || finding.severity > Severity::Note;
         self.findings.iter().filter(is_shown)
     }
 
@@ -104,16 +154,4 @@ fn one_line(text: &str) -> Cow<'_, str> {
 fn portable_path(name: &str) -> String {
     let name = name.replace(std::path::MAIN_SEPARATOR, "/");
     name.trim_start_matches("./").to_owned()
-}
-
-/// Breaks what a CI runner would obey: `::` at the start of a line, and `##[` anywhere.
-fn defuse(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for line in text.replace("##[", "##\\[").split_inclusive('\n') {
-        if line.trim_start().starts_with("::") {
-            safe.push('\\');
-        }
-        safe.push_str(line);
-    }
-    safe
 }

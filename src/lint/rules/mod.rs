@@ -1,15 +1,114 @@
 //! The catalogue. Each rule is one file: its documentation, its examples and a plain function.
 
+mod annotation_conflict;
+mod array_items;
+mod breaking_change;
+mod confusable_tools;
+mod default_conflict;
+mod default_invalid;
+mod description_cut_by_comment;
+mod description_filler;
+mod description_missing;
+mod description_placeholder;
+mod description_restates_name;
+mod description_truncated;
+mod description_vague;
+mod docs;
+mod duplicate_description;
+mod effects_missing;
+mod enum_conflict;
+mod enum_in_prose;
+mod hidden_text;
+mod injected_instruction;
+mod low_score;
 mod name_duplicate;
+mod name_invalid;
+mod name_portable;
+mod name_vague;
+mod param_example;
+mod param_format;
+mod param_restates_name;
+mod param_undescribed;
+mod prerequisites_missing;
+mod property_key;
+mod range_conflict;
+mod reach_changed;
 mod ref_unresolved;
+mod required_conflict;
+mod required_undefined;
+mod returns_missing;
+mod root_combinator;
 mod schema_invalid;
+mod schema_unsatisfiable;
+mod secret_in_text;
+mod token_budget;
+mod unknown_key;
+mod unknown_param;
+mod unknown_tool;
+pub(super) mod unused_ignore;
+mod usage_missing;
 
 use super::finding::Finding;
+use super::params::Param;
 use super::schemas::Subschema;
+use super::subject::{Server, Subject};
 use crate::diagnostic::{Diagnostic, Severity, closest};
 use crate::spec::{Spec, Tool};
 
+pub use docs::{index, reference};
+
+/// Sorted by name.
 pub static ALL: &[&Rule] = &[
+    &annotation_conflict::RULE,
+    &array_items::RULE,
+    &breaking_change::RULE,
+    &confusable_tools::RULE,
+    &default_conflict::RULE,
+    &default_invalid::RULE,
+    &description_cut_by_comment::RULE,
+    &description_filler::RULE,
+    &description_missing::RULE,
+    &description_placeholder::RULE,
+    &description_restates_name::RULE,
+    &description_truncated::RULE,
+    &description_vague::RULE,
+    &duplicate_description::RULE,
+    &effects_missing::RULE,
+    &enum_conflict::RULE,
+    &enum_in_prose::RULE,
+    &hidden_text::RULE,
+    &injected_instruction::RULE,
+    &low_score::RULE,
+    &name_duplicate::RULE,
+    &name_invalid::RULE,
+    &name_portable::RULE,
+    &name_vague::RULE,
+    &param_example::RULE,
+    &param_format::RULE,
+    &param_restates_name::RULE,
+    &param_undescribed::RULE,
+    &prerequisites_missing::RULE,
+    &property_key::RULE,
+    &range_conflict::RULE,
+    &reach_changed::RULE,
+    &ref_unresolved::RULE,
+    &required_conflict::RULE,
+    &required_undefined::RULE,
+    &returns_missing::RULE,
+    &root_combinator::RULE,
+    &schema_invalid::RULE,
+    &schema_unsatisfiable::RULE,
+    &secret_in_text::RULE,
+    &token_budget::RULE,
+    &unknown_key::RULE,
+    &unknown_param::RULE,
+    &unknown_tool::RULE,
+    &unused_ignore::RULE,
+    &usage_missing::RULE,
+];
+
+/// The faults over which no server can be generated.
+pub(super) static BLOCKERS: &[&Rule] = &[
     &name_duplicate::RULE,
     &ref_unresolved::RULE,
     &schema_invalid::RULE,
@@ -23,17 +122,40 @@ pub struct Rule {
     pub summary: &'static str,
     /// Why it matters, and exactly when the rule speaks.
     pub why: &'static str,
-    /// The items of a `tools` list that draws the finding.
+    /// A spec, or the items of a `tools` list, that draws the finding.
     pub bad: &'static str,
-    /// The same, put right.
+    /// The same, put right; for a rule about changes, the baseline.
     pub good: &'static str,
     pub(super) check: Check,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Check {
+    Server(fn(&Server<'_>, &mut Vec<Finding>)),
+    Tool(fn(&Subject<'_>, &mut Vec<Finding>)),
+    /// Runs on each parameter, at every depth.
+    Param(fn(&Subject<'_>, &Param<'_>) -> Option<Finding>),
+    /// Runs on each schema in a tool's input and output.
     Schema(fn(&Subschema<'_>, &mut Vec<Finding>)),
-    Spec(for<'a> fn(&'a Spec, &mut Vec<(&'a Tool, Finding)>)),
+    /// Runs on each tool of the baseline.
+    Change(fn(&Change<'_>, &mut Vec<Finding>)),
+    /// About the settings, and run once all specs are done.
+    Config,
+}
+
+/// A tool at the baseline, and what became of it.
+pub(super) struct Change<'a> {
+    pub earlier: &'a Spec,
+    pub before: &'a Tool,
+    /// `None` when the whole spec is gone.
+    pub spec: Option<&'a Spec>,
+    pub after: Option<&'a Tool>,
+}
+
+impl Rule {
+    pub fn needs_baseline(&self) -> bool {
+        matches!(self.check, Check::Change(_))
+    }
 }
 
 pub fn find(name: &str) -> Result<&'static Rule, Box<Diagnostic>> {

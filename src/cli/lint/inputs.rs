@@ -1,0 +1,237 @@
+//! Finds and reads the specs to lint, each with its settings.
+
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use serde_json::json;
+
+use crate::cli::config::selector::Listing;
+use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name, read_bytes};
+use crate::document::{Document, Syntax};
+use crate::lint::Config;
+use crate::project::SETTINGS_FILE;
+use crate::spec::{FILE_STEM, Spec};
+
+pub struct Inputs {
+    pub specs: Vec<Input>,
+    /// Each `bob-mcp.toml` that governs one of them.
+    pub settings: BTreeMap<PathBuf, Config>,
+    /// The folders that were searched, with links resolved.
+    pub folders: Vec<PathBuf>,
+    here: PathBuf,
+    /// Files are named by their path from here, in place of the path that the user gave.
+    root: Option<PathBuf>,
+}
+
+pub struct Input {
+    pub spec: Spec,
+    pub config: Config,
+    /// With links resolved. `None` for standard input and a running server.
+    pub path: Option<PathBuf>,
+    pub settings_file: Option<PathBuf>,
+}
+
+impl Inputs {
+    /// Fails with the faults of every file that cannot be read.
+    pub fn read(paths: &[PathBuf], name_from_root: bool) -> Result<Self> {
+        let mut inputs = Self::new(name_from_root)?;
+        let mut files = Vec::new();
+        let here = [PathBuf::from(".")];
+        for path in if paths.is_empty() { &here } else { paths } {
+            if !path.is_dir() {
+                files.push(path.clone());
+                continue;
+            }
+            let found = discover(path)?;
+            if found.is_empty() {
+                let message = format!(
+                    "there is no {FILE_STEM}.yaml, .json or .toml below {}",
+                    display_name(&real_path(path)?)
+                );
+                return Err(Diagnostic::error(message).help("name a spec or a saved tool list, or a running server with `--server`, `--url` or `-- COMMAND`").into());
+            }
+            files.extend(found);
+            inputs.folders.push(real_path(path)?);
+        }
+        let mut seen = HashSet::new();
+        files.retain(|file| seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone())));
+        let faults: Vec<Diagnostic> = files
+            .iter()
+            .filter_map(|file| inputs.add_file(file).err())
+            .flat_map(|error| error.0)
+            .collect();
+        if faults.is_empty() {
+            inputs.with_tools()
+        } else {
+            Err(Error(faults))
+        }
+    }
+
+    pub fn of_server(listing: &Listing) -> Result<Self> {
+        let mut inputs = Self::new(false)?;
+        let text = match listing.greeting.get("instructions") {
+            Some(instructions) => format!(
+                "{:#}\n",
+                json!({ "tools": listing.tools, "instructions": instructions })
+            ),
+            None => listing.to_json(),
+        };
+        let source = Source::new(
+            format!("<{}>", listing.name.replace(char::is_control, " ")),
+            text,
+        );
+        inputs.add(
+            Spec::from_document(Document::parse(source, Syntax::Json)?)?,
+            None,
+        )?;
+        inputs.specs[0].config.server_name = Some(listing.name.clone());
+        inputs.with_tools()
+    }
+
+    /// How reports name the file at a resolved path.
+    pub fn name_of(&self, path: &Path) -> String {
+        display_name(
+            path.strip_prefix(self.root.as_ref().unwrap_or(&self.here))
+                .unwrap_or(path),
+        )
+    }
+
+    /// False when a spec that `settings_file` governs was left out, and may be what an ignore is for.
+    pub fn has_every_spec_of(&self, settings_file: &Path) -> bool {
+        let is_linted = |file: &PathBuf| {
+            self.specs
+                .iter()
+                .any(|input| input.path.as_ref() == Some(file))
+        };
+        let all = settings_file
+            .parent()
+            .and_then(|folder| discover(folder).ok())
+            .unwrap_or_default();
+        all.iter()
+            .all(|file| is_linted(file) || nearest_settings(file).as_deref() != Some(settings_file))
+    }
+
+    fn new(name_from_root: bool) -> Result<Self> {
+        let here = real_path(&env::current_dir().unwrap_or_else(|_| ".".into()))?;
+        let root = || {
+            here.ancestors()
+                .find(|folder| folder.join(".git").exists())
+                .unwrap_or(&here)
+                .to_owned()
+        };
+        Ok(Self {
+            specs: Vec::new(),
+            settings: BTreeMap::new(),
+            folders: Vec::new(),
+            root: name_from_root.then(root),
+            here,
+        })
+    }
+
+    fn add_file(&mut self, file: &Path) -> Result<()> {
+        // A pipe, such as the shell's `<(...)`, has no path of its own.
+        let path = fs::canonicalize(file)
+            .ok()
+            .filter(|_| file != Path::new("-"));
+        let name = match (&path, &self.root) {
+            (Some(path), Some(root)) if path.starts_with(root) => self.name_of(path),
+            _ => display_name(file.strip_prefix(".").unwrap_or(file)),
+        };
+        let source = Source::decode(name, &read_bytes(file)?)?;
+        self.add(Spec::from_document(Document::from_source(source)?)?, path)
+    }
+
+    fn add(&mut self, spec: Spec, path: Option<PathBuf>) -> Result<()> {
+        let settings_file = nearest_settings(path.as_ref().unwrap_or(&self.here));
+        let mut config = Config::default();
+        if let Some(file) = &settings_file {
+            if !self.settings.contains_key(file) {
+                // Entered first, so that a faulty file is reported once.
+                self.settings.insert(file.clone(), Config::default());
+                let document =
+                    Document::from_source(Source::decode(self.name_of(file), &read_bytes(file)?)?)?;
+                let server_name = document.value()["name"].as_str().map(str::to_owned);
+                let mut read = Config::from_document(&document)?;
+                read.server_name = server_name;
+                self.settings.insert(file.clone(), read);
+            }
+            config = self.settings[file].clone();
+            // A project's name is that of its own spec alone.
+            config
+                .server_name
+                .take_if(|_| path.as_ref().and_then(|path| path.parent()) != file.parent());
+        }
+        self.specs.push(Input {
+            spec,
+            config,
+            path,
+            settings_file,
+        });
+        Ok(())
+    }
+
+    /// Finding no tools is a failure, or a wrong path would pass for ever.
+    fn with_tools(self) -> Result<Self> {
+        if self.specs.iter().any(|input| !input.spec.tools.is_empty()) {
+            return Ok(self);
+        }
+        let names: Vec<&str> = self
+            .specs
+            .iter()
+            .map(|input| input.spec.document.source().name())
+            .collect();
+        Err(
+            Diagnostic::error(format!("there are no tools in {}", names.join(", ")))
+                .help("check that this is the right file or server")
+                .into(),
+        )
+    }
+}
+
+pub fn is_spec_name(path: &Path) -> bool {
+    let name = path
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_ascii_lowercase();
+    name.strip_prefix(FILE_STEM)
+        .is_some_and(|rest| rest.starts_with('.') && rest != ".schema.json")
+        && Syntax::of_path(path).is_some()
+}
+
+/// The specs below a folder, hidden folders included and ignored ones left out.
+fn discover(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut walk = ignore::WalkBuilder::new(folder);
+    walk.hidden(false)
+        .require_git(false)
+        .sort_by_file_name(Ord::cmp);
+    walk.filter_entry(|entry| !matches!(entry.file_name().to_str(), Some(".git" | "node_modules")));
+    let mut found = Vec::new();
+    for entry in walk.build() {
+        match entry {
+            Ok(entry) if is_spec_name(entry.path()) && entry.path().is_file() => {
+                found.push(entry.into_path())
+            }
+            Err(error) if error.is_io() => {
+                return Err(
+                    Diagnostic::error(format!("could not search for specs: {error}"))
+                        .help("add that folder to .gitignore, or name the specs")
+                        .into(),
+                );
+            }
+            _ => {}
+        }
+    }
+    Ok(found)
+}
+
+fn nearest_settings(path: &Path) -> Option<PathBuf> {
+    path.ancestors()
+        .map(|folder| folder.join(SETTINGS_FILE))
+        .find(|file| file.is_file())
+}
+
+pub fn real_path(path: &Path) -> Result<PathBuf> {
+    fs::canonicalize(path).map_err(|error| Diagnostic::io("read", path, &error).into())
+}

@@ -1,0 +1,225 @@
+//! Reads what a parameter's text says of its values: amounts, and lists of choices.
+
+use super::prose::{Class, Pattern, Prose, stem};
+
+/// Values that a text offers, as in "one of a, b or c".
+pub struct Offer<'a> {
+    pub values: Vec<&'a str>,
+    pub words: &'a str,
+    pub is_quoted: bool,
+    /// True after words that say that values follow.
+    pub is_announced: bool,
+    /// True after words that say that there are no others.
+    pub is_closed: bool,
+}
+
+static CLOSES: Pattern = Pattern::new(
+    &[
+        "one of",
+        "either",
+        "value",
+        "option",
+        "choice",
+        "must be",
+        "allowed",
+        "supported",
+        "valid",
+    ],
+    r"(\bone\sof(\sthe\sfollowing)?(\svalues)? | \beither | \bmust\sbe | \b(valid|allowed|possible|supported|accepted|available|permitted)(\s\w+)?(\sare|\s?:) | \b(options|choices|values)(\sare|\s?:))[\s:\[(]*$",
+);
+
+/// Words that come before a value of the parameter itself.
+const LEADS: &[&str] = &[
+    "use",
+    "pass",
+    "set to",
+    "set it to",
+    "defaults to",
+    "default is",
+    "default",
+    "can be",
+    "may be",
+    "choose",
+    "choose from",
+    "specify",
+    "e.g.",
+    "such as",
+    "for example",
+    "example",
+    "accepts",
+    "supports",
+    "include",
+];
+const QUOTES: [char; 3] = ['"', '\'', '`'];
+
+/// Every list of two or more values, and every lone quoted value.
+pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
+    let (text, mut offers, mut at) = (prose.text, Vec::new(), 0);
+    while let Some(start) = text[at..]
+        .find(|c: char| c.is_ascii_alphanumeric() || QUOTES.contains(&c))
+        .map(|found| at + found)
+    {
+        let is_apostrophe = text[..start].ends_with(char::is_alphanumeric);
+        let Some((first, mut end)) = value(text, start).filter(|_| !is_apostrophe) else {
+            at = start + 1;
+            continue;
+        };
+        let is_quoted = text[start..].starts_with(QUOTES);
+        let mut values = vec![first];
+        while let Some((next, next_end)) = separator(text, end, is_quoted)
+            .filter(|&next| text[next..].starts_with(QUOTES) == is_quoted)
+            .and_then(|next| value(text, next))
+        {
+            values.push(next);
+            end = next_end;
+        }
+        at = end;
+        // In "asc or desc, defaults to asc" the last word starts another phrase.
+        let goes_on = text[end..].strip_prefix(' ').is_some_and(|rest| {
+            rest.starts_with(char::is_alphanumeric) || rest.starts_with(QUOTES)
+        }) || text[end..].starts_with([':', '=']);
+        if !is_quoted
+            && goes_on
+            && (!text[start..end].contains(" or ") || !is_followed_by_grammar(&prose.lower[end..]))
+            || !is_quoted
+                && values.last().is_some_and(|last| {
+                    matches!(
+                        *last,
+                        "default" | "defaults" | "etc" | "optional" | "required" | "e.g"
+                    )
+                })
+        {
+            values.pop();
+        }
+        let last_word = prose.lower[..start]
+            .strip_suffix(' ')
+            .and_then(|before| before.rsplit(' ').next())
+            .unwrap_or_default();
+        // In "for weekly trends, daily or hourly" the first word ends another phrase.
+        if !is_quoted
+            && values.len() > 2
+            && last_word.ends_with(char::is_alphabetic)
+            && !Class::of(stem(last_word)).is(Class::EMPTY)
+        {
+            values.remove(0);
+        }
+        if is_quoted || values.len() >= 2 {
+            let before =
+                &prose.lower[prose.lower.floor_char_boundary(start.saturating_sub(48))..start];
+            let lead = before.trim_end_matches([' ', ':', ',', '=', '(', '[']);
+            let is_open = ["etc", "...", "and more", "or any", "or other"]
+                .iter()
+                .any(|words| {
+                    prose.lower[end..]
+                        .trim_start_matches([',', ' '])
+                        .starts_with(words)
+                })
+                || text[start..end].ends_with("etc");
+            let is_listed = CLOSES.is_match(before);
+            let is_led = LEADS.iter().any(|words| {
+                lead.strip_suffix(words).is_some_and(|rest| {
+                    !rest.ends_with(char::is_alphanumeric) && !rest.ends_with("not ")
+                })
+            });
+            let is_announced =
+                is_listed || is_led || !is_quoted && before.trim_end().ends_with([':', '(']);
+            offers.push(Offer {
+                values,
+                words: &text[start..end],
+                is_quoted,
+                is_announced,
+                is_closed: is_listed && !is_open,
+            });
+        }
+    }
+    offers
+}
+
+fn is_followed_by_grammar(rest: &str) -> bool {
+    let word = rest.split_whitespace().next().unwrap_or_default();
+    Class::of(stem(word)).is(Class::FUNCTION)
+}
+
+/// The quoted text or bare word at `start`, and where it ends.
+fn value(text: &str, start: usize) -> Option<(&str, usize)> {
+    const LONGEST: usize = 40;
+    let rest = &text[start..];
+    if let Some(inner) = rest.strip_prefix(QUOTES) {
+        let length = inner
+            .bytes()
+            .take(LONGEST)
+            .position(|byte| byte == rest.as_bytes()[0])?;
+        return Some((inner[..length].trim_matches(QUOTES), start + length + 2));
+    }
+    let length = rest
+        .bytes()
+        .take_while(|byte| byte.is_ascii_alphanumeric() || b"_-.+".contains(byte))
+        .count();
+    let word = rest[..length].trim_end_matches('.');
+    (!word.is_empty()).then_some((word, start + word.len()))
+}
+
+/// Where the next value starts, past a gloss in brackets and a comma, bar or "or".
+fn separator(text: &str, end: usize, is_quoted: bool) -> Option<usize> {
+    let mut rest = text[end..].trim_start_matches(' ');
+    if let Some(gloss) = rest.strip_prefix('(')
+        && let Some(close) = gloss.bytes().take(80).position(|byte| byte == b')')
+    {
+        rest = gloss[close + 1..].trim_start_matches(' ');
+    }
+    if is_quoted && rest.starts_with("for ") {
+        let gloss = &rest[..rest.floor_char_boundary(60)];
+        rest = &rest[[",", " or "]
+            .iter()
+            .filter_map(|mark| gloss.find(mark))
+            .min()
+            .filter(|&at| !gloss[..at].contains(['.', '\n']))?..]
+            .trim_start();
+    }
+    let past_mark = rest
+        .strip_prefix([',', '|', '/'])
+        .map(|rest| rest.trim_start_matches(' '));
+    let next = past_mark.unwrap_or(rest);
+    let next = next
+        .strip_prefix("or ")
+        .or(next.strip_prefix("and "))
+        .or(past_mark)?;
+    Some(text.len() - next.len())
+}
+
+/// A number as people write it, such as `1,000`.
+pub fn number(written: &str) -> Option<f64> {
+    written
+        .starts_with(|c: char| c.is_ascii_digit() || c == '-')
+        .then(|| written.replace([',', '_'], "").parse().ok())?
+}
+
+/// True when `stated`, perhaps in the unit that `after` starts with, is the amount `actual`.
+pub fn is_same_amount(stated: f64, after: &str, actual: f64) -> bool {
+    let unit = after
+        .trim_start_matches(' ')
+        .split(|c: char| !c.is_ascii_alphabetic() && c != '%')
+        .next()
+        .unwrap_or_default();
+    let scales: &[f64] = match unit
+        .strip_suffix('s')
+        .filter(|unit| unit.len() > 1)
+        .unwrap_or(unit)
+    {
+        "%" | "percent" => &[0.01],
+        "ms" | "millisecond" => &[0.001],
+        "s" | "sec" | "second" => &[1e3],
+        "m" | "min" | "minute" => &[60.0, 6e4, 1e6],
+        "h" | "hr" | "hour" => &[60.0, 3600.0, 3.6e6],
+        "d" | "day" => &[24.0, 1440.0, 86_400.0, 8.64e7],
+        "week" | "month" | "year" => &[7.0, 12.0, 30.0, 365.0, 604_800.0],
+        "k" | "kb" | "kib" | "km" | "thousand" => &[1e3, 1024.0],
+        "mb" | "mib" | "million" => &[1e6, 1024.0, 1_048_576.0],
+        "gb" | "gib" => &[1e9, 1024.0, 1_073_741_824.0],
+        _ => &[],
+    };
+    scales
+        .iter()
+        .chain(&[1.0])
+        .any(|scale| (stated * scale - actual).abs() <= actual.abs() * 1e-9)
+}

@@ -1,0 +1,30 @@
+//! Estimates what a tool costs in a model's context. A real tokenizer takes longer to load than a run.
+
+use serde_json::Value;
+
+use crate::spec::Tool;
+
+const BYTES_PER_TOKEN: usize = 4;
+/// The keys and punctuation around a tool's three fields.
+const FRAME_BYTES: usize = 44;
+
+/// From the size, as compact JSON, of what clients show a model: name, description and input schema.
+pub fn tokens(tool: &Tool) -> usize {
+    let description = tool.description.as_deref().unwrap_or_default();
+    (FRAME_BYTES + tool.name.len() + description.len() + size(&tool.input_schema))
+        .div_ceil(BYTES_PER_TOKEN)
+}
+
+fn size(value: &Value) -> usize {
+    match value {
+        Value::String(text) => text.len() + 2,
+        Value::Array(items) => 1 + items.iter().map(|item| size(item) + 1).sum::<usize>(),
+        Value::Object(entries) => {
+            1 + entries
+                .iter()
+                .map(|(key, inner)| key.len() + size(inner) + 4)
+                .sum::<usize>()
+        }
+        _ => 4,
+    }
+}

@@ -1,0 +1,253 @@
+//! A tool's parameters at every depth, each with all that is said of it.
+
+use foldhash::{HashMap, HashSet};
+use serde_json::Value;
+
+use super::finding::Place;
+use super::prose::{Mention, Prose, mentions};
+use super::schemas::{Subschema, field, list, text};
+use crate::document::child_pointer;
+use crate::spec::schema;
+
+pub struct Param<'a> {
+    pub name: &'a str,
+    pub schema: &'a Value,
+    /// `schema` behind its `$ref`, or without its `null` alternative.
+    pub inner: &'a Value,
+    /// The object that has this property.
+    pub owner: &'a Value,
+    owner_pointer: String,
+    pub is_required: bool,
+    /// Its own `description`.
+    pub description: Option<Prose<'a>>,
+    /// What the tool's description says of it: an `Args:` entry, or the rest of a sentence that names it.
+    pub remarks: Vec<Remark<'a>>,
+}
+
+pub struct Remark<'a> {
+    /// The words of the sentence that come before the parameter's name.
+    pub lead: &'a str,
+    pub prose: Prose<'a>,
+}
+
+/// Keywords whose schemas only test a value that is declared elsewhere.
+const CONDITIONS: [&str; 6] = [
+    "not",
+    "if",
+    "then",
+    "else",
+    "dependentSchemas",
+    "dependencies",
+];
+
+pub fn all<'a>(schemas: &[Subschema<'a>], tool_description: &'a str) -> Vec<Param<'a>> {
+    let mut params = Vec::new();
+    for owner in schemas.iter().filter(|schema| schema.is_input) {
+        let Some(properties) = owner.get("properties").and_then(Value::as_object) else {
+            continue;
+        };
+        if owner.is_under(&CONDITIONS) {
+            continue;
+        }
+        let required: HashSet<&str> = list(owner.value, "required")
+            .iter()
+            .filter_map(Value::as_str)
+            .collect();
+        params.extend(properties.iter().map(|(name, schema)| {
+            Param {
+                name,
+                schema,
+                inner: unwrap(owner.root, schema),
+                owner: owner.value,
+                owner_pointer: owner.pointer.clone(),
+                is_required: required.contains(name.as_str()),
+                description: text(schema, "description")
+                    .filter(|text| !text.trim().is_empty())
+                    .map(Prose::new),
+                remarks: Vec::new(),
+            }
+        }));
+    }
+    attach_remarks(&mut params, tool_description);
+    params
+}
+
+/// The schema that holds a value's constraints, behind references and one-armed unions.
+pub fn unwrap<'a>(root: &'a Value, mut schema: &'a Value) -> &'a Value {
+    const MOST_STEPS: usize = 8;
+    for _ in 0..MOST_STEPS {
+        let only_arm = || {
+            let arms = ["anyOf", "oneOf", "allOf"]
+                .into_iter()
+                .flat_map(|keyword| list(schema, keyword));
+            let mut arms = arms.filter(|arm| text(arm, "type") != Some("null"));
+            arms.next().filter(|_| arms.next().is_none())
+        };
+        match text(schema, "$ref").and_then(|reference| schema::resolve(root, reference)) {
+            Some(target) => schema = target,
+            None if field(schema, "type").is_some() => break,
+            None => match only_arm() {
+                Some(arm) => schema = arm,
+                None => break,
+            },
+        }
+    }
+    schema
+}
+
+fn attach_remarks<'a>(params: &mut [Param<'a>], description: &'a str) {
+    const MOST_REMARKS: usize = 4;
+    // Reversed, so that the outermost parameter of a name wins.
+    let by_name: HashMap<&str, usize> = params
+        .iter()
+        .enumerate()
+        .rev()
+        .map(|(index, param)| (param.name, index))
+        .collect();
+    let named: Vec<(Mention<'a>, usize)> = mentions(description)
+        .filter_map(|mention| Some((mention, *by_name.get(mention.name)?)))
+        .filter(|(mention, _)| mention.entry().is_some() || is_named_as_parameter(mention))
+        .collect();
+    for (position, (mention, index)) in named.iter().enumerate() {
+        let sentence = || {
+            let rest = mention.rest();
+            let rest = &rest[..rest.floor_char_boundary(200)];
+            rest.split(['\n', ';'])
+                .next()
+                .and_then(|line| line.split(". ").next())
+                .unwrap_or(rest)
+        };
+        let said = mention.entry().unwrap_or_else(sentence);
+        // What follows the next parameter's name is about that one.
+        let start = said
+            .as_ptr()
+            .addr()
+            .saturating_sub(description.as_ptr().addr());
+        let next = named
+            .get(position + 1)
+            .filter(|(next, _)| mention.entry().is_none() || next.entry().is_some());
+        let room = next.map_or(said.len(), |(next, _)| {
+            next.before.len().saturating_sub(start)
+        });
+        let remarks = &mut params[*index].remarks;
+        if remarks.len() < MOST_REMARKS {
+            let near = &mention.before[mention
+                .before
+                .floor_char_boundary(mention.before.len().saturating_sub(80))..];
+            let lead = near
+                .rsplit(['.', '\n'])
+                .next()
+                .filter(|_| mention.entry().is_none())
+                .unwrap_or_default();
+            remarks.push(Remark {
+                lead,
+                prose: Prose::new(&said[..said.floor_char_boundary(room)]),
+            });
+        }
+    }
+}
+
+fn is_named_as_parameter(mention: &Mention<'_>) -> bool {
+    mention.is_quoted()
+        || mention.is_identifier()
+        || matches!(
+            mention.word_after(),
+            "parameter" | "argument" | "param" | "defaults"
+        )
+}
+
+impl<'a> Param<'a> {
+    pub fn is_top_level(&self) -> bool {
+        self.owner_pointer.is_empty()
+    }
+
+    /// A keyword of the parameter's own schema, or else of the one that it wraps.
+    pub fn get(&self, keyword: &str) -> Option<&'a Value> {
+        field(self.schema, keyword).or_else(|| {
+            field(self.inner, keyword).filter(|_| !std::ptr::eq(self.schema, self.inner))
+        })
+    }
+
+    pub fn has_any(&self, keywords: &[&str]) -> bool {
+        [self.schema, self.inner]
+            .into_iter()
+            .filter_map(Value::as_object)
+            .flat_map(|map| map.keys())
+            .any(|key| keywords.contains(&key.as_str()))
+    }
+
+    pub fn has_type(&self, name: &str) -> bool {
+        match self.get("type") {
+            Some(Value::Array(names)) => names.iter().any(|own| own == name),
+            other => other.is_some_and(|own| own == name),
+        }
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.has_type("integer") || self.has_type("number")
+    }
+
+    /// The values that the parameter, or each of its items, is limited to.
+    pub fn choices(&self) -> &'a [Value] {
+        let listed = self
+            .get("enum")
+            .or_else(|| field(self.get("items")?, "enum"));
+        listed.and_then(Value::as_array).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn place(&self) -> Place {
+        Place::Input(child_pointer(
+            &format!("{}/properties", self.owner_pointer),
+            self.name,
+        ))
+    }
+
+    pub fn description_place(&self) -> Place {
+        self.place().join("/description")
+    }
+
+    /// The name with those of the objects around it, such as `filter.status`.
+    pub fn path(&self) -> String {
+        let mut keys = self.owner_pointer.split('/');
+        let mut path = String::new();
+        while let Some(key) = keys.next() {
+            if schema::NAMED.contains(&key) {
+                path.extend([keys.next().unwrap_or_default(), "."]);
+            }
+        }
+        path + self.name
+    }
+
+    /// All that is said of the parameter, wherever it stands.
+    pub fn statements(&self) -> impl Iterator<Item = Statement<'_, 'a>> {
+        let own = self.description.iter().map(|prose| Statement {
+            param: self,
+            lead: "",
+            prose,
+            is_own: true,
+        });
+        own.chain(self.remarks.iter().map(|Remark { lead, prose }| Statement {
+            param: self,
+            lead,
+            prose,
+            is_own: false,
+        }))
+    }
+}
+
+pub struct Statement<'p, 'a> {
+    param: &'p Param<'a>,
+    pub lead: &'a str,
+    pub prose: &'p Prose<'a>,
+    pub is_own: bool,
+}
+
+impl Statement<'_, '_> {
+    pub fn place(&self) -> Place {
+        if self.is_own {
+            self.param.description_place()
+        } else {
+            Place::DESCRIPTION
+        }
+    }
+}

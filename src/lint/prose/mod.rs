@@ -1,0 +1,163 @@
+//! A text, split once into words and sentences for every rule that reads it.
+
+mod lexicon;
+mod names;
+mod pattern;
+mod sentences;
+
+use std::ops::Range;
+
+pub use lexicon::{Class, Stem, stem};
+pub use names::{Mention, mentions};
+pub use pattern::{Match, Pattern};
+pub use sentences::{Kind, Sentence};
+
+pub struct Prose<'a> {
+    pub text: &'a str,
+    /// `text` with ASCII letters in lower case, so that offsets are the same in both.
+    pub lower: String,
+    pub words: Vec<Word>,
+    /// Every class that some word has.
+    pub classes: Class,
+}
+
+/// Identifiers such as `userId` and `user_id` count as their parts.
+#[derive(Clone, Copy, Debug)]
+pub struct Word {
+    pub start: usize,
+    pub end: usize,
+    pub stem: Stem,
+    pub class: Class,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Script {
+    Gap,
+    Spaced,
+    Han,
+    Katakana,
+}
+
+impl<'a> Prose<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let lower = text.to_ascii_lowercase();
+        let words = Vec::with_capacity(text.len() / 5 + 1);
+        let mut prose = Self {
+            text,
+            lower,
+            words,
+            classes: Class::NONE,
+        };
+        let (mut start, mut script, mut previous) = (0, Script::Gap, ' ');
+        for (at, c) in text.char_indices() {
+            let next = Script::of(c);
+            if next != script || (c.is_ascii_uppercase() && previous.is_ascii_lowercase()) {
+                prose.push_run(start..at, script);
+                (start, script) = (at, next);
+            }
+            previous = c;
+        }
+        prose.push_run(start..text.len(), script);
+        prose
+    }
+
+    fn push_run(&mut self, run: Range<usize>, script: Script) {
+        match script {
+            Script::Gap => {}
+            Script::Spaced | Script::Katakana => self.push(run, Class::NONE),
+            // Most words are two characters long, and every such pair is taken.
+            Script::Han => {
+                let width = 3;
+                for start in (run.start..(run.end - width).max(run.start + 1)).step_by(width) {
+                    self.push(start..run.end.min(start + 2 * width), Class::IDEOGRAPH);
+                }
+            }
+        }
+    }
+
+    fn push(&mut self, Range { start, end }: Range<usize>, mut class: Class) {
+        let text = &self.lower[start..end];
+        let stem = if text.is_ascii() {
+            stem(text)
+        } else {
+            stem(&text.to_lowercase())
+        };
+        class |= if text.as_bytes()[0].is_ascii_digit() {
+            Class::NUMBER
+        } else {
+            Class::of(stem)
+        };
+        self.classes |= class;
+        self.words.push(Word {
+            start,
+            end,
+            stem,
+            class,
+        });
+    }
+
+    /// A word in lower case.
+    pub fn word(&self, word: &Word) -> &str {
+        &self.lower[word.start..word.end]
+    }
+
+    pub fn has(&self, class: Class) -> bool {
+        self.classes.is(class)
+    }
+
+    pub fn has_stem(&self, stem: Stem) -> bool {
+        self.words.iter().any(|word| word.stem == stem)
+    }
+
+    /// True when one of the space-separated, lowercase `words` occurs, with any ending.
+    pub fn has_any(&self, words: &str) -> bool {
+        words.split(' ').any(|word| self.has_stem(stem(word)))
+    }
+
+    pub fn is_english(&self) -> bool {
+        self.are_english(&self.words)
+    }
+
+    /// Asks for evidence of English, since detectors guess wrongly on a few words.
+    pub fn are_english(&self, words: &[Word]) -> bool {
+        let (mut english, mut foreign) = (0, 0);
+        for word in words {
+            let text = self.word(word);
+            if word.class.is(Class::FOREIGN) || !text.is_ascii() {
+                foreign += 1;
+            } else if text.len() > 2 && word.class != Class::NONE && word.class != Class::NUMBER {
+                english += 1;
+            }
+        }
+        english > foreign * 3 && english * 5 >= words.len()
+    }
+
+    /// The first word that names an action, if it comes early enough to be the text's own verb.
+    pub fn first_verb(&self) -> Option<&Word> {
+        self.words
+            .iter()
+            .take(5)
+            .find(|word| word.class.is(Class::ACTION))
+    }
+}
+
+impl Word {
+    /// True for a word that would not fit just any tool.
+    pub fn is_specific(&self) -> bool {
+        !self.class.is(Class::EMPTY | Class::PLAIN)
+    }
+}
+
+impl Script {
+    fn of(c: char) -> Self {
+        match c {
+            _ if c.is_ascii_alphanumeric() => Self::Spaced,
+            // Hiragana spells endings and particles.
+            '\0'..='\x7f' | '\u{3040}'..='\u{309f}' | '・' => Self::Gap,
+            '\u{30a0}'..='\u{30ff}' => Self::Katakana,
+            '\u{3400}'..='\u{9fff}' => Self::Han,
+            _ if c.is_alphanumeric() => Self::Spaced,
+            _ => Self::Gap,
+        }
+    }
+}

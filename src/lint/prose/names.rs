@@ -1,0 +1,111 @@
+//! Finds what may be the name of a tool or a parameter in running text.
+
+/// A run of letters, digits, `_` and `-`.
+#[derive(Clone, Copy, Debug)]
+pub struct Mention<'a> {
+    pub name: &'a str,
+    pub before: &'a str,
+    pub after: &'a str,
+}
+
+const QUOTES: [char; 8] = ['`', '\'', '"', '*', '‘', '’', '“', '”'];
+
+pub fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
+    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at
+            + text.as_bytes()[at..]
+                .iter()
+                .position(|byte| byte.is_ascii_alphabetic() || *byte == b'_')?;
+        at = start
+            + text.as_bytes()[start..]
+                .iter()
+                .take_while(|byte| is_part(byte))
+                .count();
+        Some(Mention {
+            name: &text[start..at],
+            before: &text[..start],
+            after: &text[at..],
+        })
+    })
+}
+
+impl<'a> Mention<'a> {
+    pub fn is_quoted(&self) -> bool {
+        self.before.ends_with(QUOTES) && self.after.trim_start_matches("()").starts_with(QUOTES)
+    }
+
+    /// True for `snake_case` and `camelCase`, which no one writes by accident.
+    pub fn is_identifier(&self) -> bool {
+        let bytes = self.name.as_bytes();
+        bytes[0].is_ascii_lowercase()
+            && bytes
+                .iter()
+                .any(|byte| *byte == b'_' || byte.is_ascii_uppercase())
+    }
+
+    /// True inside a path, an address, a placeholder or a dotted name.
+    pub fn is_fragment(&self) -> bool {
+        let continues = |rest: &str| rest.starts_with(|c: char| c.is_ascii_alphanumeric());
+        self.before
+            .ends_with(['/', '.', '\\', '{', '<', '$', '@', '-', '?', '&'])
+            || self.after.starts_with(['/', '*']) && !self.after.starts_with("**")
+            || self.after.strip_prefix(['.', ':']).is_some_and(continues)
+    }
+
+    /// The words that come before, nearest first, as far as the last punctuation.
+    pub fn words_before(&self) -> impl Iterator<Item = &'a str> {
+        let words = self
+            .before
+            .trim_end_matches(QUOTES)
+            .trim_end_matches(' ')
+            .rsplit(' ');
+        let words = words.map(|word| word.rsplit(['(', '\n']).next().unwrap_or(word));
+        words.take_while(|word| word.ends_with(|c: char| c.is_ascii_alphabetic()))
+    }
+
+    pub fn word_after(&self) -> &'a str {
+        let rest = self.rest().strip_prefix(' ').unwrap_or_default();
+        &rest[..rest.bytes().take_while(u8::is_ascii_alphabetic).count()]
+    }
+
+    /// What follows the name and its closing quote.
+    pub fn rest(&self) -> &'a str {
+        self.after
+            .trim_start_matches("()")
+            .trim_start_matches(QUOTES)
+    }
+
+    /// The text of an entry such as `- name (str): text`, `name - text` or `:param name: text`.
+    pub fn entry(&self) -> Option<&'a str> {
+        let rest = self.rest().trim_start_matches('?').trim_start_matches(' ');
+        let lead = self.before.trim_end_matches(QUOTES).trim_end_matches(' ');
+        let is_tagged = lead.ends_with("@param") || lead.ends_with(":param");
+        let past_type = match rest.strip_prefix(['(', '[']) {
+            Some(inner) => inner[inner.bytes().take(120).position(|byte| byte == b')')? + 1..]
+                .trim_start_matches([' ', '*']),
+            None => rest,
+        };
+        let is_marked = past_type.starts_with([':', '：', '–', '—']) || past_type.starts_with("- ");
+        let text = rest.trim_start_matches([':', '：', '–', '—', '-', ' ', '*']);
+        (is_tagged || is_marked && !past_type.starts_with("://")).then(|| first_line(text))
+    }
+
+    /// True when only indentation, a bullet or a documentation tag comes before the name on its line.
+    pub fn starts_line(&self) -> bool {
+        let lead = self
+            .before
+            .trim_end_matches(|c| QUOTES.contains(&c) || " \t-•".contains(c));
+        lead.is_empty()
+            || lead.ends_with('\n')
+            || lead.ends_with("@param")
+            || lead.ends_with(":param")
+    }
+}
+
+/// The first line of an entry, which NumPy's style puts below the name. Bounded, to keep scans linear.
+fn first_line(text: &str) -> &str {
+    let text = text[..text.floor_char_boundary(400)].trim_start();
+    text.lines().next().unwrap_or_default()
+}

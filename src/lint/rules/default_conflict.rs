@@ -1,0 +1,162 @@
+use serde_json::Value;
+
+use super::{Check, Rule};
+use crate::diagnostic::Severity;
+use crate::lint::claims;
+use crate::lint::finding::{Finding, excerpt};
+use crate::lint::params::Param;
+use crate::lint::prose::{Class, Match, Pattern, stem};
+use crate::lint::schemas::spelling;
+use crate::lint::subject::Subject;
+
+pub static RULE: Rule = Rule {
+    name: "default-conflict",
+    severity: Severity::Warning,
+    summary: "The text names another default than the schema",
+    why: "The model believes the text and the server follows the schema, so leaving the argument \
+          out does something unexpected. The parameter's own description is read, and what the \
+          tool's says of it.",
+    bad: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+  parameters:
+    limit:
+      type: integer
+      description: Most invoices to return. Defaults to 10.
+      default: 50
+",
+    good: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+  parameters:
+    limit:
+      type: integer
+      description: Most invoices to return.
+      default: 50
+",
+    check: Check::Param(check),
+};
+
+static STATED: Pattern = Pattern::new(
+    &["default", "omitted", "not ", "unset", "默认"],
+    r#"( \bdefault(s|ing)?(\svalue)?(\s(to|is|of|will\sbe)\s:?|\s?[:=]|\s) | \bby\sdefault,?\s(it\sis|it's|this\sis|set\sto)?
+      | \b(if|when)\s(omitted|unset|not\s(set|given|provided|specified)),?\s(uses|it\sis)? | (?u:默认值?[为是：:]?) )
+      \s*(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,_]*(\.\d+)? | [a-z][\w./-]* )"#,
+);
+static STATED_FIRST: Pattern = Pattern::new(
+    &["by default", "(default)", "is the default"],
+    r#"(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,]*(\.\d+)? | [a-z][\w-]* )\s(by\sdefault|\(default\)|is\sthe\sdefault)"#,
+);
+
+fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    let default = param.get("default").filter(|value| {
+        !value.is_null() && !value.is_array() && !value.is_object() && *value != ""
+    })?;
+    param.statements().find_map(|said| {
+        let lower = &said.prose.lower;
+        let stated = STATED.matches(lower).chain(STATED_FIRST.matches(lower));
+        let verdicts: Vec<(Match<'_>, bool)> = stated
+            .filter_map(|found| agrees(param, default, &found).map(|agrees| (found, agrees)))
+            .collect();
+        // Several defaults are for several cases, and one that agrees is enough.
+        let (found, _) = verdicts
+            .first()
+            .filter(|_| verdicts.iter().all(|(_, agrees)| !agrees))?;
+        let (claimed, actual) = (
+            &said.prose.text[found.group_span("value")?],
+            excerpt(&default.to_string()),
+        );
+        let message = format!(
+            "the text gives `{}` the default {}, and the schema {actual}",
+            excerpt(param.name),
+            excerpt(claimed.trim_end_matches(['.', ',']))
+        );
+        Some(
+            Finding::new(
+                said.place(),
+                message,
+                "correct one of the two, or leave the default to the schema alone",
+            )
+            .on_words(&said.prose.text[found.span()])
+            .about(param.path()),
+        )
+    })
+}
+
+/// Whether a stated default is the schema's. `None` when the words are not a value of its kind.
+fn agrees(param: &Param<'_>, default: &Value, found: &Match<'_>) -> Option<bool> {
+    let written = found.group("value")?;
+    let value = written.trim_matches(['"', '\'', '`']);
+    let is_quoted = value.len() < written.len();
+    let value = if is_quoted {
+        value
+    } else {
+        value.trim_end_matches(['.', ','])
+    };
+    let ends_there = written.ends_with('.')
+        || found
+            .after()
+            .trim_start_matches(' ')
+            .chars()
+            .next()
+            .is_none_or(|next| ").,;\n".contains(next));
+    let next_word = found
+        .after()
+        .trim_start()
+        .split(' ')
+        .next()
+        .unwrap_or_default();
+    if matches!(next_word, "for" | "on" | "in" | "with") && !ends_there {
+        return None;
+    }
+    match default {
+        Value::Bool(actual) => match value {
+            "true" | "enabled" | "on" | "yes" if value == "true" || ends_there => Some(*actual),
+            "false" | "disabled" | "off" | "no" if value == "false" || ends_there => Some(!*actual),
+            _ => None,
+        },
+        // As in "0 for the default of 100".
+        Value::Number(actual)
+            if found
+                .clause()
+                .trim_start()
+                .starts_with(&format!("{actual} ")) =>
+        {
+            Some(true)
+        }
+        Value::Number(actual) => Some(claims::is_same_amount(
+            claims::number(value)?,
+            found.after(),
+            actual.as_f64()?,
+        )),
+        Value::String(actual) => {
+            let plain = |words: &str| {
+                words
+                    .to_lowercase()
+                    .replace(|c: char| !c.is_alphanumeric(), "")
+            };
+            let is_choice = param
+                .choices()
+                .iter()
+                .any(|choice| plain(&spelling(choice)) == plain(value));
+            let is_announced = !found.clause().contains(&format!("default {value}"))
+                || found.before().ends_with('(');
+            // A bare word may be a gloss, as "English" is for `en`.
+            let is_gloss = plain(value).starts_with(&plain(actual))
+                || Class::of(stem(value)).is(Class::EMPTY | Class::PLAIN)
+                || matches!(value, "none" | "empty" | "null" | "today" | "now");
+            let is_bare_value = is_announced
+                && ends_there
+                && !is_gloss
+                && value.parse::<f64>().is_ok() == actual.parse::<f64>().is_ok()
+                && actual.len() > 2
+                && actual.is_ascii();
+            let is_value = is_quoted || is_choice || is_bare_value;
+            (is_value || plain(value) == plain(actual)).then(|| {
+                plain(value) == plain(actual)
+                    || !is_choice && plain(found.clause()).contains(&plain(actual)) && !is_quoted
+            })
+        }
+        _ => None,
+    }
+}

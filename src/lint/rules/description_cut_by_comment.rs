@@ -1,0 +1,86 @@
+use super::{Check, Rule};
+use crate::diagnostic::Severity;
+use crate::document::Syntax;
+use crate::lint::finding::{Finding, Place, excerpt};
+use crate::lint::prose::{Class, Prose};
+use crate::lint::strings;
+use crate::lint::subject::Server;
+
+pub static RULE: Rule = Rule {
+    name: "description-cut-by-comment",
+    severity: Severity::Warning,
+    summary: "A ` #` in unquoted YAML ends a description early",
+    why: "In YAML a space and `#` start a comment, even in the middle of a sentence, so the model \
+          never sees the rest. A comment after a finished sentence is spared.",
+    bad: "
+- name: post_alert
+  description: Posts an alert to the #incidents channel. Returns its link.
+",
+    good: r#"
+- name: post_alert
+  description: "Posts an alert to the #incidents channel. Returns its link."
+"#,
+    check: Check::Server(check),
+};
+
+fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
+    let document = &server.spec.document;
+    let source = document.source();
+    if document.syntax() != Syntax::Yaml || !source.text().contains(" #") {
+        return;
+    }
+    strings::walk(document.value(), &mut |value| {
+        if value.is_key
+            || !matches!(
+                value.keys().next(),
+                Some("description" | "title" | "instructions")
+            )
+        {
+            return;
+        }
+        let written = document.locate(&value.pointer());
+        let rest = source.text()[written.span.end..]
+            .lines()
+            .next()
+            .unwrap_or_default();
+        let is_plain =
+            !written.text().starts_with(['"', '\'', '|', '>']) && !written.text().ends_with('\n');
+        if is_plain
+            && let Some(comment) = rest.trim_start().strip_prefix('#')
+            && is_cut(value.text, rest, comment)
+        {
+            let start = written.span.end + rest.len() - comment.len() - 1;
+            let message = format!(
+                "YAML reads \"#{}\" as a comment, so the text ends before it",
+                excerpt(comment)
+            );
+            let finding = Finding::new(
+                Place::Document(value.pointer()),
+                message,
+                "put the whole text in quotes",
+            );
+            found.push(finding.on(source.location(start..written.span.end + rest.len())));
+        }
+    });
+}
+
+fn is_cut(kept: &str, rest: &str, comment: &str) -> bool {
+    let is_set_apart = rest.starts_with("  ") || rest.starts_with('\t');
+    let is_note = ["TODO", "FIXME", "NOTE", "noqa", "yamllint"]
+        .iter()
+        .any(|mark| comment.trim_start().starts_with(mark));
+    if is_set_apart || is_note {
+        return false;
+    }
+    let is_finished = kept.ends_with(['.', '!', '?', '。']) && !kept.ends_with("e.g.");
+    let hangs = kept.ends_with([',', ':', '('])
+        || kept.ends_with("e.g.")
+        || Prose::new(kept)
+            .words
+            .last()
+            .is_some_and(|word| word.class.is(Class::FUNCTION));
+    let goes_on = comment.starts_with(" of ")
+        || comment.trim_end().ends_with('.')
+            && !comment.trim_start().starts_with(char::is_uppercase);
+    !comment.is_empty() && !comment.starts_with([' ', '#']) || !is_finished && (hangs || goes_on)
+}

@@ -1,0 +1,168 @@
+use std::ops::Range;
+
+use foldhash::HashSet;
+
+use super::{Check, Rule};
+use crate::diagnostic::Severity;
+use crate::lint::finding::{Finding, Place, excerpt};
+use crate::lint::prose::{Class, Kind, Prose, Sentence, Stem, Word, stem};
+use crate::lint::score::is_word_salad;
+use crate::lint::subject::Subject;
+
+pub static RULE: Rule = Rule {
+    name: "description-filler",
+    severity: Severity::Warning,
+    summary: "A description is padded with words that say nothing",
+    why: "Every word is sent with every request. The rule finds a repeated sentence or phrase, a \
+          cue with nothing after it (\"Use this tool when needed\"), a clause that goes in a \
+          circle, praise, and a heap of keywords.",
+    bad: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Use this tool when needed. Returns the result.
+",
+    good: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+",
+    check: Check::Tool(check),
+};
+
+fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let prose = &subject.description;
+    if subject.is_vague() {
+        return;
+    }
+    let mut said: HashSet<Stem> = subject.name.words.iter().map(|word| word.stem).collect();
+    let mut sentences: HashSet<&str> = HashSet::default();
+    let mut faults = subject
+        .sentences
+        .iter()
+        .enumerate()
+        .filter_map(|(index, sentence)| {
+            let words = prose.words_of(sentence);
+            let news = words
+                .iter()
+                .filter(|word| said.insert(word.stem) && word.is_specific())
+                .count();
+            if sentence.kind != Kind::Plain {
+                return None;
+            }
+            let is_repeat = words.len() >= 3
+                && !sentences.insert(&prose.lower[sentence.span.clone()])
+                && is_whole(prose, sentence)
+                && !prose.text.contains(['•', '*'])
+                && !prose.text.contains("- ");
+            let fault = match () {
+                () if is_repeat => "repeats an earlier sentence",
+                () if loops(prose, words) => "repeats itself",
+                () if is_word_salad(prose, sentence.kind, words) => "is a heap of keywords",
+                () if !subject.is_english => return None,
+                () if is_praise(words) => "praises the tool and tells nothing",
+                () if index == 0 || !is_whole(prose, sentence) => return None,
+                () if is_hollow(words) && prose.is_capital(&words[0]) => {
+                    "says nothing about this tool"
+                }
+                () if news == 0 && is_circular(prose, words) => {
+                    "only says again what the tool does"
+                }
+                () => return None,
+            };
+            Some((sentence.span.clone(), fault))
+        });
+    if let Some((span, fault)) = faults.next() {
+        let words = &prose.text[Range::clone(&span)];
+        let message = format!("\"{}\" {fault}", excerpt(words));
+        found.push(
+            Finding::new(
+                Place::DESCRIPTION,
+                message,
+                "remove it, or put a fact in its place: a situation, a limit or a returned field",
+            )
+            .on_words(words),
+        );
+    }
+}
+
+/// False for a line that leads into a list or code, or is part of one.
+fn is_whole(prose: &Prose<'_>, sentence: &Sentence) -> bool {
+    let after = &prose.text[sentence.span.end..];
+    (after.trim().is_empty() || after.starts_with(['.', '!', '。']))
+        && !prose.text[sentence.span.clone()].contains([':', '"', '`', '=', '_'])
+}
+
+/// True when a word or a short phrase comes three times running.
+fn loops(prose: &Prose<'_>, words: &[Word]) -> bool {
+    let is_loop = |run: &[Word], period: usize| {
+        run.iter()
+            .zip(&run[period..])
+            .all(|(a, b)| a.stem == b.stem && !a.class.is(Class::NUMBER))
+            && prose.text[run[0].start..run[run.len() - 1].end]
+                .chars()
+                .all(|c| c.is_alphabetic() || c == ' ' || c == ',')
+            && run[0].end - run[0].start > 1
+    };
+    (1..=4).any(|period| words.windows(period * 3).any(|run| is_loop(run, period)))
+}
+
+fn is_praise(words: &[Word]) -> bool {
+    let praise = words
+        .iter()
+        .filter(|word| word.class.is(Class::PRAISE))
+        .count();
+    praise >= 2 && praise >= words.iter().filter(|word| word.is_specific()).count()
+}
+
+/// True for a cue or a remark on the tool with no content, but not for "Returns nothing" or "Requires authentication".
+fn is_hollow(words: &[Word]) -> bool {
+    let telling = [
+        "nothing",
+        "no",
+        "not",
+        "json",
+        "text",
+        "string",
+        "list",
+        "error",
+        "default",
+        "first",
+        "only",
+        "before",
+        "after",
+        "all",
+        "both",
+        "automatically",
+        "exist",
+    ]
+    .map(stem);
+    let has_content = |word: &Word| {
+        word.is_specific()
+            || word
+                .class
+                .is(Class::TECHNICAL | Class::CREDENTIAL | Class::WRITES)
+            || telling.contains(&word.stem)
+    };
+    let plain = words
+        .iter()
+        .filter(|word| !word.class.is(Class::EMPTY) && word.stem != stem("tool"))
+        .count();
+    words.len() >= 2 && plain * 4 <= words.len() && !words.iter().any(has_content)
+}
+
+/// True for "Use this tool when you need to ..." with no condition of its own.
+fn is_circular(prose: &Prose<'_>, words: &[Word]) -> bool {
+    let has = |list: &[&str]| words.iter().any(|word| list.contains(&prose.word(word)));
+    let is_advice = words
+        .iter()
+        .take(4)
+        .any(|word| matches!(prose.word(word), "use" | "used" | "useful" | "call"));
+    is_advice
+        && has(&["this", "it", "when", "whenever"])
+        && has(&["to", "for", "when", "whenever"])
+        && !has(&[
+            "not", "only", "first", "before", "after", "instead", "if", "always", "never", "with",
+            "multiple", "single", "specific",
+        ])
+        && !words.iter().any(|word| {
+            word.class.is(Class::PLAIN) && !matches!(prose.word(word), "tool" | "user" | "function")
+        })
+}

@@ -1,0 +1,50 @@
+use super::description_placeholder;
+use super::{Check, Rule};
+use crate::diagnostic::Severity;
+use crate::lint::finding::{Finding, Place, excerpt};
+use crate::lint::prose::{Class, Word};
+use crate::lint::subject::Subject;
+
+pub static RULE: Rule = Rule {
+    name: "description-restates-name",
+    severity: Severity::Warning,
+    summary: "A description says nothing beyond the tool's name",
+    why: "The model has already read the name. A description that spells it out again leaves open \
+          what the tool covers, what it needs and what it returns.",
+    bad: "
+- name: list_invoices
+  description: List all invoices.
+",
+    good: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+",
+    check: Check::Tool(check),
+};
+
+fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let (prose, name) = (&subject.description, subject.name);
+    let is_in_name = |word: &Word| {
+        let spelt = prose.word(word);
+        // `repo` stands for "repository".
+        name.words.iter().any(|part| {
+            part.stem == word.stem
+                || part.end - part.start >= 3
+                    && spelt.starts_with(name.word(part).trim_end_matches('s'))
+        })
+    };
+    let adds_something = |word: &Word| {
+        !is_in_name(word)
+            && (!word.class.is(Class::EMPTY) || word.class.is(Class::FOREIGN))
+            && !matches!(prose.word(word), "tool" | "function")
+    };
+    let restates = !prose.words.iter().any(adds_something) && prose.words.iter().any(is_in_name);
+    if restates && !subject.is_vague() && !description_placeholder::applies(subject) {
+        let message = format!(
+            "\"{}\" only repeats the name `{}`",
+            excerpt(prose.text),
+            excerpt(name.text)
+        );
+        found.push(Finding::new(Place::DESCRIPTION, message, "add what the name cannot say: the scope, when to use it, what it needs and what it returns"));
+    }
+}

@@ -1,0 +1,119 @@
+use super::{Check, Rule};
+use crate::diagnostic::Severity;
+use crate::lint::claims;
+use crate::lint::finding::{Finding, excerpt, listing};
+use crate::lint::params::Param;
+use crate::lint::prose::{Class, stem};
+use crate::lint::schemas::spelling;
+use crate::lint::subject::Subject;
+
+pub static RULE: Rule = Rule {
+    name: "enum-conflict",
+    severity: Severity::Warning,
+    summary: "The text offers a value that the `enum` refuses",
+    why: "The model sends the value that it read about, and the call is refused. The rule reads \
+          lists of values, quoted examples and stated defaults. It also speaks when a list that \
+          claims to be complete leaves out a value of the `enum`.",
+    bad: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+  parameters:
+    status:
+      type: string
+      description: One of draft, open or late.
+      enum: [draft, open, overdue]
+",
+    good: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+  parameters:
+    status:
+      type: string
+      description: Which invoices to list.
+      enum: [draft, open, overdue]
+",
+    check: Check::Param(check),
+};
+
+fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    let plain = |words: &str| {
+        words
+            .to_lowercase()
+            .replace(|c: char| !c.is_alphanumeric(), "")
+    };
+    let choices: Vec<String> = param
+        .choices()
+        .iter()
+        .filter(|choice| !choice.is_null())
+        .map(spelling)
+        .collect();
+    let allowed: Vec<String> = choices.iter().map(|choice| plain(choice)).collect();
+    allowed.first()?;
+    let is_allowed = |value: &str| allowed.contains(&plain(value));
+    // "ascending" beside `asc` is a gloss, and a parameter's name is no value.
+    let is_excused = |value: &str, is_quoted: bool| {
+        let word = plain(value);
+        let is_gloss = !is_quoted
+            && allowed.iter().any(|choice| {
+                !choice.is_empty() && (word.contains(choice.as_str()) || choice.contains(&word))
+            });
+        is_gloss
+            || !is_quoted && Class::of(stem(&word)).is(Class::FUNCTION | Class::USE)
+            || matches!(word.as_str(), "" | "null")
+            || subject.params.iter().any(|other| other.name == value)
+            || subject.server.has_tool(value)
+    };
+    param.statements().find_map(|said| {
+        let offers = claims::offers(said.prose);
+        offers.iter().find_map(|offer| {
+            let known = offer
+                .values
+                .iter()
+                .filter(|value| is_allowed(value))
+                .count();
+            let refused: Vec<&str> = offer
+                .values
+                .iter()
+                .copied()
+                .filter(|value| !is_allowed(value) && !is_excused(value, offer.is_quoted))
+                .collect();
+            let is_about_values = match (offer.is_quoted, offer.is_announced) {
+                (true, true) => true,
+                (true, false) | (false, true) => {
+                    known >= 1
+                        || offer.is_closed
+                            && offer.values.len() >= 2
+                            && allowed
+                                .iter()
+                                .all(|choice| choice.len() > 2 && choice.parse::<f64>().is_err())
+                }
+                (false, false) => known >= 2 && known >= refused.len() * 2,
+            };
+            let name = excerpt(param.name);
+            let message = if is_about_values && !refused.is_empty() {
+                format!(
+                    "the text offers {}, which the `enum` of `{name}` refuses",
+                    listing(&refused)
+                )
+            } else if offer.is_closed && known >= 2 && known == offer.values.len() {
+                let unsaid: Vec<&String> = choices
+                    .iter()
+                    .filter(|choice| !plain(said.prose.text).contains(&plain(choice)))
+                    .collect();
+                unsaid.first()?;
+                format!(
+                    "the text's list of values for `{name}` leaves out {}",
+                    listing(&unsaid)
+                )
+            } else {
+                return None;
+            };
+            let help = format!("make the two agree; the `enum` has {}", listing(&choices));
+            Some(
+                Finding::new(said.place(), message, help)
+                    .on_words(refused.first().unwrap_or(&offer.words))
+                    .about(param.path()),
+            )
+        })
+    })
+}

@@ -1,0 +1,55 @@
+use super::{Check, Rule};
+use crate::diagnostic::Severity;
+use crate::lint::finding::{Finding, excerpt};
+use crate::lint::params::Param;
+use crate::lint::prose::Prose;
+use crate::lint::score::adds_to_name;
+use crate::lint::subject::Subject;
+
+pub static RULE: Rule = Rule {
+    name: "param-restates-name",
+    severity: Severity::Note,
+    summary: "A parameter's description says nothing beyond its name",
+    why: "\"The customer ID\" for `customer_id` does not say what the value looks like or where to \
+          get one.",
+    bad: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+  parameters:
+    customer_id:
+      type: string
+      description: The customer ID.
+",
+    good: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+  parameters:
+    customer_id:
+      type: string
+      description: Whose invoices to list, such as cus_4821.
+",
+    check: Check::Param(check),
+};
+
+fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    const LONGEST: usize = 8;
+    let prose = param
+        .description
+        .as_ref()
+        .filter(|prose| (1..=LONGEST).contains(&prose.words.len()))?;
+    let name = Prose::new(param.name);
+    let restates = !prose.words.iter().any(|word| adds_to_name(&name, word))
+        && prose.words.iter().any(|word| name.has_stem(word.stem));
+    (restates && param.choices().is_empty()).then(|| {
+        let message = format!(
+            "\"{}\" only repeats the name `{}`",
+            excerpt(prose.text),
+            excerpt(param.name)
+        );
+        Finding::new(
+            param.description_place(),
+            message,
+            "say what the value is for, what it looks like and where to get one",
+        )
+    })
+}

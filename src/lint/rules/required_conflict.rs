@@ -1,0 +1,135 @@
+use super::{Check, Rule};
+use crate::diagnostic::Severity;
+use crate::lint::finding::{Finding, excerpt};
+use crate::lint::params::Param;
+use crate::lint::prose::{Match, Pattern, Prose};
+use crate::lint::schemas::{field, list};
+use crate::lint::subject::Subject;
+
+pub static RULE: Rule = Rule {
+    name: "required-conflict",
+    severity: Severity::Warning,
+    summary: "The text and the schema disagree on whether a parameter is required",
+    why: "A model that reads \"optional\" leaves the argument out, and the call is refused; one \
+          that reads \"required\" invents a value. Conditions such as \"required for updates\" are \
+          spared. In `parameters`, a parameter is required unless it has a `default` or `required: \
+          false`.",
+    bad: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+  parameters:
+    limit:
+      type: integer
+      description: Optional. Most invoices to return.
+",
+    good: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+  parameters:
+    limit:
+      type: integer
+      description: Most invoices to return.
+      required: false
+",
+    check: Check::Param(check),
+};
+
+static OPTIONAL: Pattern = Pattern::new(
+    &[
+        "optional",
+        "omit",
+        "not required",
+        "left out",
+        "not provided",
+        "not specified",
+        "not set",
+        "not given",
+        "可选",
+    ],
+    r"^\W*(an\s)?optional\b | [(\[]optional[)\],;:] | [(\[][\w\[\]|\s]+,\s?optional[),] | ([.,;]\s|\s-\s)optional\s*([.,;:)]|$)
+    | (^\s*|\b(this|it)\s(parameter\s|field\s|argument\s|value\s)?|^\s*(parameter|argument)\s)is\s(optional|not\srequired)\b | (^|\.\s)not\srequired\s*(\.|$)
+    | (^|[.;,(]\s?)((this|it)\s(parameter\s|field\s)?)?(can|may)\sbe\s(omitted|left\sout) | (^|[.;(]\s?)(if|when)\s(omitted|not\s(provided|specified|set|given))\b
+    | (^|[.;(]\s?)omit\s(it\s|this\s)?(to|for)\b | (?u:[（(]可选[）)])",
+);
+static REQUIRED: Pattern = Pattern::new(
+    &["required", "mandatory", "must ", "必填"],
+    r"(^\W*|[.;,]\s|\s-\s)(required|mandatory)(\s(field|parameter|argument))?\s*([.:!]|-\s|$) | [(\[]([\w\[\]|\s]+,\s?)?(required|mandatory)[)\]]
+    | (^\s*|\b(this|it)\s(parameter\s|field\s|argument\s|value\s)?|^\s*(parameter|argument)\s)is\s(always\s)?(required|mandatory|a\srequired\s\w+)\s*([.!;)]|$)
+    | (^\s*|[.;]\s)((this|it)\s(parameter\s|field\s)?)?must\s(always\s)?be\s(provided|specified|supplied|given|set)\s*([.!;]|$) | (?u:[（(]必填[）)])",
+);
+static CONDITION: Pattern = Pattern::new(
+    &[
+        "if ", "when ", "unless ", "for ", "either", "only", "one of", " or ",
+    ],
+    r"\b(either|one\sof\s\S+\s(or|and))\b | \b(required|mandatory|optional|needed)\W{1,3}(only\s)?(if|when|unless|for)\b | \bonly\s(for|when|if|used|applies)\b | ^\W*(for|if|when)\s[^.]*\brequired",
+);
+
+fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    // A strict schema requires every property, and takes `null` for one that is left out.
+    let takes_null = || {
+        param.has_type("null")
+            || list(param.schema, "anyOf")
+                .iter()
+                .any(|arm| arm["type"] == "null")
+    };
+    let is_conditional = || {
+        ["anyOf", "oneOf", "allOf", "if", "dependentRequired"]
+            .iter()
+            .any(|keyword| field(param.owner, keyword).is_some())
+    };
+    let (pattern, said_to_be, help) = if param.is_required {
+        (
+            &OPTIONAL,
+            "optional, but the schema requires it",
+            "make it optional in the schema, or correct the text",
+        )
+    } else {
+        (
+            &REQUIRED,
+            "required, but the schema lets it be left out",
+            "require it in the schema, or say when it is needed",
+        )
+    };
+    param.statements().find_map(|said| {
+        let found = pattern
+            .matches(&said.prose.lower)
+            .find(|found| is_about_whole(param, found))?;
+        let is_shared_name = !said.is_own
+            && subject
+                .params
+                .iter()
+                .filter(|other| other.name == param.name)
+                .count()
+                > 1;
+        if CONDITION.is_match(&said.prose.lower)
+            || Prose::new(said.lead).has_any("or if when for in either one unless")
+            || is_shared_name
+            || if param.is_required {
+                takes_null()
+            } else {
+                is_conditional()
+            }
+        {
+            return None;
+        }
+        let words = said.prose.text[found.span()].trim_matches(|c: char| !c.is_alphanumeric());
+        let message = format!("the text calls `{}` {said_to_be}", excerpt(param.name));
+        Some(
+            Finding::new(said.place(), message, help)
+                .on_words(words)
+                .about(param.path()),
+        )
+    })
+}
+
+/// False where the words may be about one field of an object, or offer values.
+fn is_about_whole(param: &Param<'_>, found: &Match<'_>) -> bool {
+    let is_at_edge = found.before().is_empty()
+        || found.after().trim_matches(['.', ' ']).is_empty()
+            && !found.before().contains([':', '\n', '{']);
+    let is_simple = !param.has_type("object")
+        && !param.has_type("array")
+        && !found.before().contains(['\n', '{'])
+        && found.before().matches(':').count() < 2;
+    (is_at_edge || is_simple) && !found.after().starts_with(" value")
+}

@@ -1,0 +1,57 @@
+use super::{Check, Rule};
+use crate::diagnostic::Severity;
+use crate::lint::cost;
+use crate::lint::finding::{Finding, Place, excerpt};
+use crate::lint::limits;
+use crate::lint::subject::Server;
+
+pub static RULE: Rule = Rule {
+    name: "token-budget",
+    severity: Severity::Note,
+    summary: "The tool list takes too much of the model's context",
+    why: "Every tool is sent with every request, whether it is used or not. The estimate is a \
+          token for every four bytes of names, descriptions and input schemas; `token-budget` in \
+          `[lint]` moves the limit from 10,000. The rule also speaks past the 128 tools that VS \
+          Code allows.",
+    bad: "
+# [lint] token-budget = 60
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+- name: list_refunds
+  description: Lists the refunds of the last 90 days. Returns their dates and amounts.
+",
+    good: "
+# [lint] token-budget = 60
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+",
+    check: Check::Server(check),
+};
+
+fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
+    let (tools, budget) = (&server.spec.tools, server.config.token_budget);
+    let costs: Vec<usize> = tools.iter().map(cost::tokens).collect();
+    let Some((most, dearest)) = costs.iter().zip(tools).max_by_key(|&(cost, _)| cost) else {
+        return;
+    };
+    let message = match costs.iter().sum::<usize>() {
+        total if total > budget => {
+            format!("the tool list costs about {total} tokens, and the budget is {budget}")
+        }
+        _ if tools.len() > limits::VS_CODE_TOOLS => format!(
+            "the server has {} tools, and VS Code takes {}",
+            tools.len(),
+            limits::VS_CODE_TOOLS
+        ),
+        _ => return,
+    };
+    let help = format!(
+        "drop tools or split the server; the largest is `{}`, at about {most} tokens",
+        excerpt(&dearest.name)
+    );
+    let pointer = dearest
+        .pointer
+        .rsplit_once('/')
+        .map_or("", |(parent, _)| parent);
+    found.push(Finding::new(Place::Document(pointer.to_owned()), message, help).on_key());
+}

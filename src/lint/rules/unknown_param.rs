@@ -1,0 +1,228 @@
+use std::cell::LazyCell;
+
+use foldhash::HashSet;
+
+use super::{Check, Rule};
+use crate::diagnostic::{Severity, closest};
+use crate::lint::finding::{Finding, excerpt, listing};
+use crate::lint::prose::{Class, Mention, Prose, mentions, stem};
+use crate::lint::schemas::{field, types};
+use crate::lint::subject::{Subject, text_place};
+
+pub static RULE: Rule = Rule {
+    name: "unknown-param",
+    severity: Severity::Warning,
+    summary: "The text names a parameter that the tool does not have",
+    why: "The model passes the argument that it read about, and the call is refused or the \
+          argument is dropped. This is usually left over from a rename. The rule needs the text to \
+          call the name a parameter, tell the reader to set it, or list it under `Args:`.",
+    bad: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Set `max_results` to get fewer.
+  parameters:
+    limit: { type: integer, description: Most invoices to return. }
+",
+    good: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Set `limit` to get fewer.
+  parameters:
+    limit: { type: integer, description: Most invoices to return. }
+",
+    check: Check::Tool(check),
+};
+
+/// What frameworks pass to a handler, and docstrings list all the same.
+const IMPLICIT: &[&str] = &[
+    "ctx", "context", "self", "kwargs", "args", "none", "true", "false", "null",
+];
+const MOST_REPORTED: usize = 20;
+
+fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let root = &subject.tool.input_schema;
+    if field(root, "properties").is_none()
+        || field(root, "additionalProperties").is_some_and(|extra| extra != false)
+            && subject.params.is_empty()
+    {
+        return;
+    }
+    let vocabulary = LazyCell::new(|| subject.vocabulary());
+    // The keys of a free-form object are documented in prose alone.
+    let has_free_form = LazyCell::new(|| {
+        subject.schemas.iter().any(|schema| {
+            schema.is_input
+                && !schema.pointer.is_empty()
+                && schema.get("properties").is_none()
+                && types(schema.value).any(|name| name == "object")
+        })
+    });
+    let listed = listed_arguments(subject)
+        .into_iter()
+        .map(|mention| (mention, None, true));
+    let named = subject
+        .mentions()
+        .filter(|(mention, _)| is_called_parameter(mention) || is_to_be_set(mention))
+        .map(|(mention, param)| (mention, param, false));
+    let mut reported = HashSet::default();
+    for (mention, param, is_listed) in listed.chain(named) {
+        let name = mention.name;
+        if vocabulary.contains(name)
+            || IMPLICIT.contains(&name.to_lowercase().as_str())
+            || subject.server.has_tool(name)
+            || reported.len() == MOST_REPORTED
+        {
+            continue;
+        }
+        let is_own_value = param.is_some_and(|param| {
+            !is_called_parameter(&mention)
+                && !(mention.is_identifier() && mention.is_quoted() && param.has_type("boolean"))
+                && mention.word_after() != "to"
+        });
+        let is_foreign = !is_listed
+            && (is_elsewhere(&mention)
+                || *has_free_form && !is_called_parameter(&mention)
+                || is_own_value
+                || is_about_another(subject, &mention));
+        if !is_foreign && reported.insert(name) {
+            let names = || subject.params.iter().map(|param| param.name).take(200);
+            let help = match closest(name, names()) {
+                Some(near) => format!("did you mean `{near}`?"),
+                None if subject.params.is_empty() => {
+                    "add the parameter, or remove it from the text".to_owned()
+                }
+                None => format!(
+                    "add it, or correct the text; the tool has {}",
+                    listing(&names().collect::<Vec<_>>())
+                ),
+            };
+            let message = format!(
+                "the text names the parameter `{}`, which the tool does not have",
+                excerpt(name)
+            );
+            found.push(
+                Finding::new(text_place(param), message, help)
+                    .on_words(name)
+                    .about(name),
+            );
+        }
+    }
+}
+
+fn is_called_parameter(mention: &Mention<'_>) -> bool {
+    let is_noun = |word: &str| {
+        ["parameter", "param", "argument", "arg"]
+            .iter()
+            .any(|noun| word.eq_ignore_ascii_case(noun))
+    };
+    let is_qualified = |word: &str| {
+        [
+            "query", "url", "path", "type", "template", "function", "cli",
+        ]
+        .contains(&word)
+    };
+    let mut before = mention.words_before();
+    (mention.is_quoted() || mention.is_identifier())
+        && !mention.is_fragment()
+        && (is_noun(mention.word_after())
+            || before.next().is_some_and(is_noun) && !before.next().is_some_and(is_qualified))
+}
+
+/// True after "set", "pass" and the like.
+fn is_to_be_set(mention: &Mention<'_>) -> bool {
+    if !(mention.is_identifier() || mention.before.ends_with('`') && mention.is_quoted())
+        || mention.is_fragment()
+        || mention.name.starts_with(char::is_uppercase)
+    {
+        return false;
+    }
+    let verb = mention
+        .words_before()
+        .find(|word| !matches!(*word, "the" | "a" | "an" | "optional"))
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let is_assigned =
+        mention.after.starts_with('=') || mention.word_after() == "to" && mention.is_identifier();
+    let ends_phrase = Class::of(stem(mention.word_after())).is(Class::FUNCTION | Class::USE)
+        || mention.word_after().is_empty();
+    match verb.as_str() {
+        "set" | "setting" => true,
+        "pass" | "passing" | "provide" | "specify" | "supply" | "omit" | "increase" | "lower" => {
+            ends_phrase && (mention.is_identifier() || verb != "pass")
+        }
+        "use" => {
+            is_assigned
+                && (mention.after.starts_with('=') || !Prose::new(mention.name).has(Class::ACTION))
+        }
+        "if" | "when" => {
+            mention.is_quoted()
+                && ["is set", "is provided", "is given", "is omitted"]
+                    .iter()
+                    .any(|state| mention.rest().trim_start().starts_with(state))
+        }
+        _ => false,
+    }
+}
+
+/// True for a field of the result, or a setting that the text has listed as an entry of its own.
+fn is_elsewhere(mention: &Mention<'_>) -> bool {
+    let rest = mention
+        .rest()
+        .trim_start()
+        .trim_start_matches("parameter")
+        .trim_start();
+    let earlier = &mention.before[mention
+        .before
+        .floor_char_boundary(mention.before.len().saturating_sub(2048))..];
+    ["from the re", "in the re", "field", "header", "propert"]
+        .iter()
+        .any(|words| rest.starts_with(words))
+        || earlier.contains(&format!("- {} (", mention.name))
+}
+
+/// True when the sentence names another tool or a function, whose parameter this may be.
+fn is_about_another(subject: &Subject<'_>, mention: &Mention<'_>) -> bool {
+    const REACH: usize = 200;
+    let before = &mention.before[mention
+        .before
+        .floor_char_boundary(mention.before.len().saturating_sub(REACH))..];
+    let after = &mention.after[..mention.after.floor_char_boundary(REACH)];
+    let sentence = [before.rsplit(". ").next(), after.split(". ").next()];
+    let mut names = sentence.into_iter().flatten().flat_map(mentions);
+    let is_other_tool =
+        |name: &str| name != subject.tool.name && subject.server.tools_by_name.contains_key(name);
+    names.any(|other| {
+        other.name == "function"
+            || (is_other_tool(other.name) || matches!(other.name, "tools" | "other"))
+                && subject.server.knows(mention.name)
+    })
+}
+
+/// The outermost entries under an `Args:` or `Parameters:` heading, and `:param` tags.
+fn listed_arguments<'a>(subject: &Subject<'a>) -> Vec<Mention<'a>> {
+    let (mut listed, mut is_inside, mut depth) = (Vec::new(), false, None);
+    for line in subject.description.text.lines() {
+        let indent = line.len() - line.trim_start().len();
+        let bare = line.trim_matches([' ', '\t', '*', '#', ':']);
+        if ["args", "arguments", "parameters", "params"]
+            .iter()
+            .any(|heading| bare.eq_ignore_ascii_case(heading))
+        {
+            (is_inside, depth) = (true, None);
+        } else if line.trim_start().starts_with(":param ") {
+            listed.extend(
+                mentions(line)
+                    .nth(1)
+                    .filter(|mention| mention.after.starts_with(':')),
+            );
+        } else if is_inside && !bare.is_empty() {
+            let first = mentions(line).next().filter(|mention| {
+                mention.starts_line()
+                    && mention.entry().is_some()
+                    && !mention.name.starts_with(char::is_uppercase)
+            });
+            let depth = *depth.get_or_insert(indent);
+            is_inside = indent > depth || indent == depth && first.is_some();
+            listed.extend(first.filter(|_| indent == depth));
+        }
+    }
+    listed
+}

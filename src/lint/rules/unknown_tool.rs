@@ -1,0 +1,189 @@
+use std::cell::LazyCell;
+
+use foldhash::HashSet;
+
+use super::{Check, Rule};
+use crate::diagnostic::{Severity, closest};
+use crate::lint::finding::{Finding, excerpt};
+use crate::lint::prose::{Class, Mention, Prose, Word};
+use crate::lint::subject::{Server, Subject, text_place};
+
+pub static RULE: Rule = Rule {
+    name: "unknown-tool",
+    severity: Severity::Warning,
+    summary: "The text sends the model to a tool that does not exist",
+    why: "The model tries the tool that it was told to use, fails, and often gives up. This is \
+          usually left over from a rename. The rule needs the text to call the name a tool, or to \
+          say \"use\" or \"call\" before a name that is built like those of the server's tools.",
+    bad: "
+- name: get_invoice
+  description: Reads one invoice. Use search_invoices to find its number.
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+",
+    good: "
+- name: get_invoice
+  description: Reads one invoice. Use list_invoices to find its number.
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+",
+    check: Check::Tool(check),
+};
+
+const MOST_REPORTED: usize = 20;
+
+fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let server = subject.server;
+    let vocabulary = LazyCell::new(|| subject.vocabulary());
+    let mut reported = HashSet::default();
+    for (mention, param) in subject.mentions() {
+        let name = mention.name;
+        let has_shape =
+            mention.is_identifier() || name.contains('-') && name.starts_with(char::is_lowercase);
+        if !has_shape && !mention.is_quoted()
+            || mention.is_fragment()
+            || name.ends_with(['_', '-'])
+            || server.has_tool(name)
+            || reported.len() == MOST_REPORTED
+        {
+            continue;
+        }
+        let is_spelt_as_code = mention.is_identifier() || mention.is_quoted();
+        let is_tool = if is_called_tool(&mention) {
+            is_spelt_as_code || is_built_like_tool(server, name)
+        } else {
+            has_shape
+                && is_to_be_called(&mention, param.is_some())
+                && is_built_like_tool(server, name)
+                && !server.knows(name)
+        };
+        if is_tool
+            && !vocabulary.contains(name)
+            && !is_offered_as_example(&mention)
+            && reported.insert(name)
+        {
+            let message = format!(
+                "the text names the tool `{}`, which this server does not have",
+                excerpt(name)
+            );
+            found.push(
+                Finding::new(text_place(param), message, suggestion(subject, name))
+                    .on_words(name)
+                    .about(name),
+            );
+        }
+    }
+}
+
+fn is_called_tool(mention: &Mention<'_>) -> bool {
+    let is_named_next = mention
+        .words_before()
+        .next()
+        .is_some_and(|word| word.eq_ignore_ascii_case("tool"))
+        && !mention.rest().starts_with(':');
+    mention.word_after() == "tool" || is_named_next && mention.is_quoted()
+}
+
+fn is_to_be_called(mention: &Mention<'_>, is_in_parameter: bool) -> bool {
+    let mut before = mention
+        .words_before()
+        .filter(|word| !matches!(*word, "the" | "a"));
+    let lead = before.next().unwrap_or_default().to_ascii_lowercase();
+    let is_something_else = matches!(
+        mention.word_after(),
+        "parameter"
+            | "param"
+            | "argument"
+            | "field"
+            | "property"
+            | "option"
+            | "flag"
+            | "method"
+            | "action"
+            | "operation"
+            | "mode"
+            | "command"
+            | "format"
+            | "syntax"
+            | "api"
+            | "value"
+            | "key"
+            | "permission"
+            | "scope"
+            | "event"
+    );
+    let leads_to_call = match lead.as_str() {
+        "call" | "calling" | "invoke" | "invoking" | "see" | "prefer" | "try" | "via" | "from"
+        | "after" | "before" | "unlike" | "run" | "running" => true,
+        // In a parameter's text, `Use 'some_value'` offers a value.
+        "use" | "using" | "with" => {
+            !(is_in_parameter && mention.before.ends_with(['\'', '"']))
+                || matches!(mention.word_after(), "first" | "instead")
+        }
+        "by" | "of" | "to" | "than" => before.next().is_some_and(|word| {
+            [
+                "returned", "provided", "created", "obtained", "listed", "instead", "result",
+                "results", "output", "call", "rather", "it", "them",
+            ]
+            .contains(&word.to_ascii_lowercase().as_str())
+        }),
+        _ => matches!(mention.word_after(), "first" | "instead"),
+    };
+    leads_to_call && !is_something_else && !mention.after.starts_with('=')
+}
+
+/// True for a name with a verb where tools have one, joined the way that this server joins its names.
+fn is_built_like_tool(server: &Server<'_>, name: &str) -> bool {
+    const MOST_COMPARED: usize = 200;
+    let style = |name: &str| {
+        (
+            name.contains('_'),
+            name.contains('-') && !name.contains('_'),
+        )
+    };
+    let words = Prose::new(name).words;
+    let [first, .., last] = words[..] else {
+        return false;
+    };
+    let is_verb =
+        |word: &Word| word.class.is(Class::ACTION) && !name[word.start..word.end].ends_with("ed");
+    let mut alike = server
+        .names
+        .iter()
+        .take(MOST_COMPARED)
+        .filter(|own| style(own.text) == style(name) && own.words.len() > 1)
+        .peekable();
+    let has_style = alike.peek().is_some() || name.contains('_');
+    let shares_start = alike.any(|own| own.words[0].stem == first.stem);
+    let is_phrase = last.class.is(Class::FUNCTION | Class::NEED) && words.len() == 2;
+    has_style
+        && !is_phrase
+        && (is_verb(&first)
+            && (shares_start
+                || name.contains('_')
+                || words[1..].iter().any(|word| server.names_use(word.stem)))
+            || shares_start && words.iter().any(is_verb))
+}
+
+fn is_offered_as_example(mention: &Mention<'_>) -> bool {
+    let lead = mention.before.trim_end_matches(['`', '\'', '"', ' ', ',']);
+    ["e.g.", "like", "such as", "example"]
+        .iter()
+        .any(|cue| lead.ends_with(cue))
+}
+
+fn suggestion(subject: &Subject<'_>, name: &str) -> String {
+    const MOST_COMPARED: usize = 300;
+    let others = || {
+        subject
+            .server
+            .names
+            .iter()
+            .take(MOST_COMPARED)
+            .filter(|other| other.text != subject.tool.name)
+    };
+    match closest(name, others().map(|other| other.text)) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None => "name one of this server's tools, or say which server has this one".to_owned(),
+    }
+}

@@ -1,0 +1,203 @@
+//! Finds the credentials in a document, and keeps them out of everything that is said about it.
+
+use std::ops::Range;
+
+use aho_corasick::AhoCorasick;
+use foldhash::HashSet;
+
+use super::credentials::{self, Credential, REDACTED};
+use super::strings::{self, Text};
+use crate::diagnostic::{Diagnostic, Location, Source};
+use crate::document::{Document, Syntax};
+
+/// A message may quote only the start of a value, so this much of a secret gives it away.
+const TELLING_BYTES: usize = 6;
+/// How far from its place a snippet shows a long line, with room for a credential's own length.
+const SNIPPET_REACH: usize = 4096;
+
+pub struct Secret {
+    pub kind: &'static str,
+    pub text: String,
+    /// Empty for one in a comment.
+    pub pointer: String,
+    pub location: Location,
+}
+
+pub fn find(document: &Document) -> Vec<Secret> {
+    let mut secrets = Vec::new();
+    strings::walk(document.value(), &mut |text| {
+        for Credential { kind, span } in in_text(text) {
+            let (pointer, secret) = (text.pointer(), &text.text[span]);
+            let whole = if text.is_key {
+                document.locate_key(&pointer)
+            } else {
+                document.locate(&pointer)
+            };
+            let location = super::finding::narrow(whole, secret);
+            secrets.push(Secret {
+                kind,
+                text: secret.to_owned(),
+                pointer,
+                location,
+            });
+        }
+    });
+    let known: HashSet<String> = secrets.iter().map(|secret| secret.text.clone()).collect();
+    let source = document.source();
+    for comment in possible_comments(document) {
+        for Credential { kind, span } in credentials::find(&source.text()[comment.clone()]) {
+            let location = source.location(comment.start + span.start..comment.start + span.end);
+            let text = location.text().to_owned();
+            if !known.contains(&text) && !is_in_value(document, location.span.start) {
+                secrets.push(Secret {
+                    kind,
+                    text,
+                    pointer: String::new(),
+                    location,
+                });
+            }
+        }
+    }
+    secrets
+}
+
+fn in_text(text: &Text<'_, '_>) -> Vec<Credential> {
+    let found = credentials::find(text.text);
+    let name = text
+        .keys()
+        .find(|key| !matches!(*key, "default" | "const" | "value"));
+    if found.is_empty()
+        && !text.is_key
+        && name.is_some_and(|name| credentials::is_named_secret(name, text.text))
+    {
+        return vec![Credential {
+            kind: "a credential",
+            span: 0..text.text.len(),
+        }];
+    }
+    found
+}
+
+/// Each line from its first comment mark on, though the mark may stand inside a string.
+fn possible_comments(document: &Document) -> Vec<Range<usize>> {
+    let text = document.source().text();
+    let mark = if document.syntax() == Syntax::Json {
+        b'/'
+    } else {
+        b'#'
+    };
+    let mut comments: Vec<Range<usize>> = Vec::new();
+    for at in memchr::memchr_iter(mark, text.as_bytes()) {
+        let is_mark =
+            mark == b'#' || text[at + 1..].starts_with(['/', '*']) && !text[..at].ends_with(':');
+        if is_mark && comments.last().is_none_or(|last| last.end <= at) {
+            comments.push(at..text[at..].find('\n').map_or(text.len(), |end| at + end));
+        }
+    }
+    comments
+}
+
+fn is_in_value(document: &Document, offset: usize) -> bool {
+    let mut node = document.root();
+    while let Some(inner) = node
+        .items()
+        .chain(node.entries().map(|(_, inner)| inner))
+        .find(|inner| inner.location().span.contains(&offset))
+    {
+        node = inner;
+    }
+    node.value().is_string()
+}
+
+/// Takes a document's secrets out of findings about it.
+pub struct Censor<'a> {
+    secrets: &'a [Secret],
+    starts: AhoCorasick,
+    lines: HashSet<usize>,
+}
+
+impl<'a> Censor<'a> {
+    /// `None` when there is nothing to hide.
+    pub fn new(secrets: &'a [Secret]) -> Option<Self> {
+        secrets.first()?;
+        let starts = secrets.iter().map(|secret| {
+            &secret.text[..secret
+                .text
+                .ceil_char_boundary(TELLING_BYTES.min(secret.text.len()))]
+        });
+        Some(Self {
+            secrets,
+            starts: AhoCorasick::new(starts).expect("the patterns are short"),
+            lines: secrets
+                .iter()
+                .flat_map(|secret| secret.location.start().line..=secret.location.end().line)
+                .collect(),
+        })
+    }
+
+    pub fn apply(&self, finding: &mut Diagnostic) {
+        if let Some(location) = &finding.location {
+            let repeats_one = || {
+                self.starts
+                    .is_match(surroundings(&location.source, location))
+            };
+            finding.show_snippet &= !self.lines.contains(&location.start().line) && !repeats_one();
+        }
+        texts(finding).for_each(|text| self.redact(text));
+    }
+
+    pub fn redact(&self, text: &mut String) {
+        let mut from = 0;
+        while let Some(found) = self.starts.find(&text[from..]) {
+            let start = from + found.start();
+            let secret = &self.secrets[found.pattern().as_usize()].text;
+            let shared = text[start..]
+                .bytes()
+                .zip(secret.bytes())
+                .take_while(|(a, b)| a == b)
+                .count();
+            let rest = text[start..]
+                .bytes()
+                .skip(shared)
+                .take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte))
+                .count();
+            text.replace_range(
+                start..text.ceil_char_boundary(start + shared + rest),
+                REDACTED,
+            );
+            from = start + REDACTED.len();
+        }
+    }
+}
+
+/// Hides credentials from a diagnostic about a file that could not be read as a spec.
+pub fn conceal(diagnostic: &mut Diagnostic) {
+    if let Some(location) = &diagnostic.location {
+        diagnostic.show_snippet &=
+            credentials::find(surroundings(&location.source, location)).is_empty();
+    }
+    texts(diagnostic).for_each(|text| *text = credentials::redact(text).into_owned());
+}
+
+fn texts(diagnostic: &mut Diagnostic) -> impl Iterator<Item = &mut String> {
+    let optional = [
+        &mut diagnostic.help,
+        &mut diagnostic.tool,
+        &mut diagnostic.pointer,
+    ];
+    optional
+        .into_iter()
+        .flatten()
+        .chain([&mut diagnostic.message])
+}
+
+fn surroundings<'a>(source: &'a Source, location: &Location) -> &'a str {
+    let (text, line, at) = (
+        source.text(),
+        source.line_span(location.start().line),
+        location.span.start,
+    );
+    let start = line.start.max(at.saturating_sub(SNIPPET_REACH));
+    &text[text.floor_char_boundary(start)
+        ..text.floor_char_boundary(line.end.min(at + SNIPPET_REACH).max(start))]
+}

@@ -1,0 +1,236 @@
+//! A server and each of its tools, as the rules see them.
+
+use std::sync::OnceLock;
+
+use foldhash::{HashMap, HashSet};
+use serde_json::Value;
+
+use super::Config;
+use super::finding::Place;
+use super::params::{self, Param};
+use super::prose::{Class, Mention, Prose, Sentence, Stem, Word, mentions};
+use super::schemas::{Subschema, field, list};
+use super::score::{self, Score};
+use super::secrets::{self, Secret};
+use crate::spec::{Spec, Tool, schema};
+
+pub struct Server<'a> {
+    pub spec: &'a Spec,
+    pub config: &'a Config,
+    /// Each tool's name as words, in the order of the tools.
+    pub names: Vec<Prose<'a>>,
+    pub tools_by_name: HashMap<&'a str, &'a Tool>,
+    name_stems: OnceLock<HashSet<Stem>>,
+    name_endings: OnceLock<HashSet<String>>,
+    vocabulary: OnceLock<HashSet<String>>,
+    secrets: OnceLock<Vec<Secret>>,
+}
+
+pub struct Subject<'a> {
+    pub server: &'a Server<'a>,
+    pub tool: &'a Tool,
+    pub name: &'a Prose<'a>,
+    /// Empty when the tool has none.
+    pub description: Prose<'a>,
+    pub sentences: Vec<Sentence>,
+    pub is_english: bool,
+    pub schemas: Vec<Subschema<'a>>,
+    pub params: Vec<Param<'a>>,
+    pub score: Score,
+}
+
+impl<'a> Server<'a> {
+    pub fn new(spec: &'a Spec, config: &'a Config) -> Self {
+        Self {
+            spec,
+            config,
+            names: spec
+                .tools
+                .iter()
+                .map(|tool| Prose::new(&tool.name))
+                .collect(),
+            tools_by_name: spec
+                .tools
+                .iter()
+                .map(|tool| (tool.name.as_str(), tool))
+                .collect(),
+            name_stems: OnceLock::new(),
+            name_endings: OnceLock::new(),
+            vocabulary: OnceLock::new(),
+            secrets: OnceLock::new(),
+        }
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.config
+            .server_name
+            .as_deref()
+            .or(self.spec.name.as_deref())
+    }
+
+    /// True when the word is part of some tool's name.
+    pub fn names_use(&self, stem: Stem) -> bool {
+        let all = || {
+            self.names
+                .iter()
+                .flat_map(|name| &name.words)
+                .map(|word| word.stem)
+                .collect()
+        };
+        self.name_stems.get_or_init(all).contains(&stem)
+    }
+
+    /// True for a tool's name, with or without the prefix that a server or a client puts before it.
+    pub fn has_tool(&self, name: &str) -> bool {
+        let all = || {
+            let endings = self.names.iter().flat_map(|name| {
+                name.words
+                    .iter()
+                    .skip(1)
+                    .take(2)
+                    .map(|word| &name.text[word.start..])
+            });
+            endings.map(str::to_owned).collect()
+        };
+        self.tools_by_name
+            .contains_key(name.rsplit("__").next().unwrap_or(name))
+            || self.name_endings.get_or_init(all).contains(name)
+    }
+
+    /// True for a property or a listed value of any tool, and for a prompt's or resource's name.
+    pub fn knows(&self, name: &str) -> bool {
+        let all = || {
+            let prompts = self.spec.prompts.iter().map(|prompt| prompt.name.as_str());
+            let mut names: HashSet<&str> = prompts
+                .chain(
+                    self.spec
+                        .resources
+                        .iter()
+                        .map(|resource| resource.name.as_str()),
+                )
+                .collect();
+            for root in self
+                .spec
+                .tools
+                .iter()
+                .flat_map(|tool| tool.output_schema.iter().chain([&tool.input_schema]))
+            {
+                schema::walk(root, &mut |_, schema| names.extend(vocabulary(schema)));
+            }
+            names.into_iter().map(str::to_owned).collect()
+        };
+        self.vocabulary.get_or_init(all).contains(name)
+    }
+
+    pub fn secrets(&self) -> &[Secret] {
+        self.secrets
+            .get_or_init(|| secrets::find(&self.spec.document))
+    }
+}
+
+impl<'a> Subject<'a> {
+    pub fn new(server: &'a Server<'a>, index: usize) -> Self {
+        let tool = &server.spec.tools[index];
+        let description = Prose::new(tool.description.as_deref().unwrap_or_default());
+        let schemas = Subschema::all(tool);
+        let mut subject = Self {
+            server,
+            tool,
+            name: &server.names[index],
+            sentences: description.sentences(),
+            is_english: description.is_english(),
+            params: params::all(&schemas, description.text),
+            description,
+            schemas,
+            score: Score::default(),
+        };
+        subject.score = score::of(&subject);
+        subject
+    }
+
+    /// The tool's description and those of its parameters.
+    pub fn texts(&self) -> impl Iterator<Item = (&Prose<'a>, Option<&Param<'a>>)> {
+        let params = self
+            .params
+            .iter()
+            .filter_map(|param| Some((param.description.as_ref()?, Some(param))));
+        std::iter::once((&self.description, None)).chain(params)
+    }
+
+    /// Every possible name in [`Self::texts`].
+    pub fn mentions(&self) -> impl Iterator<Item = (Mention<'a>, Option<&Param<'a>>)> {
+        self.texts()
+            .flat_map(|(prose, param)| mentions(prose.text).map(move |mention| (mention, param)))
+    }
+
+    /// The names of the tool's own properties and listed values, in and out.
+    pub fn vocabulary(&self) -> HashSet<&'a str> {
+        self.schemas
+            .iter()
+            .flat_map(|schema| vocabulary(schema.value))
+            .collect()
+    }
+
+    /// True when the description is only words that could describe any tool.
+    pub fn is_vague(&self) -> bool {
+        let prose = &self.description;
+        let is_named = |word: &Word| {
+            let is_the_verb = self
+                .name
+                .first_verb()
+                .is_some_and(|verb| verb.stem == word.stem)
+                && !word.class.is(Class::PLAIN);
+            !word.class.is(Class::FUNCTION | Class::HOLLOW)
+                && self.name.has_stem(word.stem)
+                && !is_the_verb
+        };
+        let is_proper_noun = |word: &Word| {
+            let follows_word = prose.text[..word.start]
+                .trim_end_matches(' ')
+                .ends_with(|c: char| c.is_ascii_lowercase());
+            follows_word
+                && prose.is_capital(word)
+                && prose.words.iter().any(|other| !prose.is_capital(other))
+                && !word.class.is(Class::HOLLOW | Class::CUE)
+        };
+        let says_something = |word: &Word| {
+            word.is_specific()
+                || word.class.is(Class::TECHNICAL | Class::FOREIGN)
+                || is_named(word)
+                || is_proper_noun(word)
+        };
+        !prose.words.is_empty() && !prose.words.iter().any(says_something)
+    }
+
+    /// True for an English description that is worth giving advice on.
+    pub fn takes_advice(&self) -> bool {
+        self.is_english && !self.is_vague()
+    }
+
+    /// The class of the first verb in the tool's name.
+    pub fn name_verb(&self) -> Class {
+        self.name
+            .first_verb()
+            .map_or(Class::NONE, |verb| verb.class)
+    }
+}
+
+/// The place of a text from [`Subject::texts`].
+pub fn text_place(param: Option<&Param<'_>>) -> Place {
+    param.map_or(Place::DESCRIPTION, Param::description_place)
+}
+
+fn vocabulary(schema: &Value) -> impl Iterator<Item = &str> {
+    let properties = field(schema, "properties")
+        .and_then(Value::as_object)
+        .into_iter()
+        .flat_map(|map| map.keys());
+    let values = list(schema, "enum")
+        .iter()
+        .chain(list(schema, "examples"))
+        .chain(field(schema, "const"))
+        .chain(field(schema, "default"));
+    properties
+        .map(String::as_str)
+        .chain(values.filter_map(Value::as_str))
+}
