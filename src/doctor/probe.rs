@@ -110,7 +110,11 @@ impl Health {
 
         let disabled: Vec<&str> = server.entry.tools(ToolList::Disabled).collect();
         tools.retain(|tool| !disabled.iter().any(|name| tool["name"] == *name));
-        let _ = lint_tools(&tools);
+        if let Some(checked) = lint_tools(&tools) {
+            let points = checked.scores.iter().map(|it| usize::from(it.score.points));
+            self.score = points.sum::<usize>().checked_div(checked.scores.len());
+            self.tokens = Some(checked.tokens);
+        }
         Ok(())
     }
 }

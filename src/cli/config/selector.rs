@@ -64,10 +64,6 @@ impl Listing {
 }
 
 impl Selector {
-    pub fn is_given(&self) -> bool {
-        self.server.is_some() || self.url.is_some() || !self.command.is_empty()
-    }
-
     /// Starts the server and lists its tools. `None` when the command line names no server.
     pub fn list(&self) -> Result<Option<Listing>> {
         let Some(endpoint) = self.endpoint()? else {

@@ -81,9 +81,11 @@ fn the_official_servers_can_be_called_probed_and_linted() {
         (&memory["name"], &memory["tools"]),
         (&json!("memory"), &json!(9))
     );
-    for figure in ["startupMs", "tools"] {
+    for figure in ["startupMs", "tokens", "score"] {
         assert!(memory[figure].as_u64() > Some(0), "{memory}");
     }
+    let linted = run(&sandbox, "lint --server memory --format json").json();
+    assert_eq!(linted["tools"].as_array().unwrap().len(), 9);
 }
 
 #[test]
@@ -175,6 +177,7 @@ fn servers_that_hang_exit_or_chatter_are_survived_and_ended() {
                     output
                 };
                 attempt("call s fail").status(status.max(1));
+                assert_eq!(attempt("lint --server s").status == 2, status == 2);
                 let report = attempt("doctor --connect").status(status.min(1));
                 report.says(if status == 0 {
                     "stdout-noise"
@@ -206,7 +209,11 @@ fn a_projects_server_needs_consent_and_a_disabled_one_is_not_probed() {
     let (entry, pids) = watched_fixture(&sandbox, "plain");
     let off = json!({ "command": "missing", "disabled": true });
     sandbox.write(PROJECT, config(json!({ "s": entry, "off": off })));
-    for line in ["call s inspect", "call s inspect --config .bob/mcp.json"] {
+    for line in [
+        "call s inspect",
+        "call s inspect --config .bob/mcp.json",
+        "lint --server s",
+    ] {
         let output = run(&sandbox, line).status(2).says("server.mjs plain");
         assert_hides(&output.says("--scope project"), "hunter22");
     }
@@ -259,6 +266,17 @@ fn http_and_sse_servers_are_reached_with_their_headers() {
     call("page", "open-sesame")
         .status(2)
         .says("does not answer as an MCP server");
+    let url = format!("{origin}/mcp");
+    let lint = [
+        "lint",
+        "--format",
+        "json",
+        "--url",
+        &url,
+        "--header",
+        "Authorization: Bearer open-sesame",
+    ];
+    assert_eq!(sandbox.run(&lint).json()["tools"][0]["name"], "hello");
 
     drop(server.stdin.take());
     server.wait().unwrap();
