@@ -112,7 +112,8 @@ impl Health {
         tools.retain(|tool| !disabled.iter().any(|name| tool["name"] == *name));
         if let Some(checked) = lint_tools(&tools) {
             let points = checked.scores.iter().map(|it| usize::from(it.score.points));
-            self.score = points.sum::<usize>().checked_div(checked.scores.len());
+            let count = checked.scores.len();
+            self.score = (points.sum::<usize>() + count / 2).checked_div(count);
             self.tokens = Some(checked.tokens);
         }
         Ok(())
