@@ -113,12 +113,12 @@ pub(super) fn spec(document: Document) -> Result<Spec> {
 /// Names the files that people pass for a spec by mistake.
 fn check_kind(server: Node<'_>) -> Result<()> {
     let has = |key: &str| server.get(key).is_some();
+    let import = import_hint(server.location().source.name());
     let (message, help) = match server.value() {
         Value::Null => ("the file is empty", "a spec needs a `tools` list"),
-        _ if has("openapi") || has("swagger") => (
-            "this is an OpenAPI document, not a spec",
-            "turn it into one with `bob-mcp import`",
-        ),
+        _ if has("openapi") || has("swagger") => {
+            ("this is an OpenAPI document, not a spec", import.as_str())
+        }
         _ if has("mcpServers") => (
             "this is an MCP config, not a spec",
             "check it with `bob-mcp doctor`, or lint one of its servers with `--server`",
@@ -132,6 +132,15 @@ fn check_kind(server: Node<'_>) -> Result<()> {
             .without_snippet()
             .help(help),
     ))
+}
+
+fn import_hint(file: &str) -> String {
+    let file = match file {
+        "<stdin>" => "-".to_owned(),
+        _ if file.contains(char::is_whitespace) => format!("\"{file}\""),
+        _ => file.to_owned(),
+    };
+    format!("turn it into one with `bob-mcp import {file} -o mcp-tools.yaml`")
 }
 
 fn server_name(reader: &mut Reader, server: Node<'_>) -> Option<String> {
