@@ -1,11 +1,367 @@
 //! `import`.
 
-use super::Outcome;
-use crate::diagnostic::Result;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use super::config::selector::Selector;
+use super::{Format, Outcome, output};
+use crate::diagnostic::{Diagnostic, Result, display_name, printable};
+use crate::document::Syntax;
+use crate::files::{self, Access};
+use crate::import::{self, Api, Detail, Facet, Imported, Operation, Options, Selection};
+
+/// The most tool names in one line of the summary.
+const MOST_NAMED: usize = 10;
 
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Write a spec from an OpenAPI document or a running server
+    #[command(after_help = "\
+Example:
+  bob-mcp import openapi.yaml --list
+  bob-mcp import openapi.yaml --tag pets --exclude-method DELETE -o pets.yaml
+  bob-mcp import -o snapshot.yaml -- node server.js")]
+    Import(Box<Import>),
+}
 
-pub fn run(command: Command) -> Result<Outcome> {
-    match command {}
+#[derive(clap::Args)]
+pub struct Import {
+    /// Swagger 2.0 or OpenAPI 3, in YAML or JSON; - is standard input
+    #[arg(conflicts_with_all = ["server", "url", "command"])]
+    file: Option<PathBuf>,
+    /// Write to this .yaml, .json or .toml file, not to stdout
+    #[arg(short, long, value_name = "SPEC")]
+    output: Option<PathBuf>,
+    /// Replace that file if it exists
+    #[arg(long)]
+    force: bool,
+    /// The server's name [default: made from its title]
+    #[arg(long)]
+    name: Option<String>,
+    /// How to print the list, the spec or, with -o, the summary
+    #[arg(long, value_enum, default_value_t)]
+    format: Format,
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    translation: Translation,
+    #[command(flatten)]
+    selector: Selector,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Choosing operations (each may be repeated; * is any text)")]
+#[group(conflicts_with_all = ["server", "url", "command"])]
+struct Choice {
+    /// Show the operations and write nothing
+    #[arg(long, conflicts_with = "output")]
+    list: bool,
+    /// Only those with this tag
+    #[arg(long)]
+    tag: Vec<String>,
+    /// Only those at or below this path
+    #[arg(long)]
+    path: Vec<String>,
+    /// Only those with this method
+    #[arg(long, value_delimiter = ',')]
+    method: Vec<String>,
+    /// Only those with this operation ID or tool name
+    #[arg(long, value_name = "ID")]
+    operation: Vec<String>,
+    /// None with this tag
+    #[arg(long, value_name = "TAG")]
+    exclude_tag: Vec<String>,
+    /// None at or below this path
+    #[arg(long, value_name = "PATH")]
+    exclude_path: Vec<String>,
+    /// None with this method
+    #[arg(long, value_name = "METHOD", value_delimiter = ',')]
+    exclude_method: Vec<String>,
+    /// None with this operation ID or tool name
+    #[arg(long, value_name = "ID")]
+    exclude_operation: Vec<String>,
+    /// Keep the deprecated ones
+    #[arg(long)]
+    include_deprecated: bool,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reading a document")]
+#[group(conflicts_with_all = ["server", "url", "command"])]
+struct Translation {
+    /// The API's address, in place of every server's
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
+    /// The security scheme to use where there is a choice
+    #[arg(long, value_name = "SCHEME")]
+    auth: Option<String>,
+    /// Levels of objects to spell out in an argument [default: 3, fewer in very large tools]
+    #[arg(long, value_name = "N",  value_parser = clap::value_parser!(u8).range(0..=16))]
+    depth: Option<u8>,
+    /// Keep all that is said of nested fields, not only its opening
+    #[arg(long)]
+    full_descriptions: bool,
+    /// Describe results too, which costs context
+    #[arg(long)]
+    output_schemas: bool,
+    /// Let a $ref name any file below this folder [default: the document's]
+    #[arg(long, value_name = "DIR")]
+    ref_root: Option<PathBuf>,
+}
+
+pub fn run(Command::Import(args): Command) -> Result<Outcome> {
+    let target = args
+        .output
+        .as_deref()
+        .filter(|path| *path != Path::new("-"));
+    let syntax = match target {
+        Some(path) => args.check_target(path)?,
+        None if args.format == Format::Json => Syntax::Json,
+        None => Syntax::Yaml,
+    };
+    let imported = if let Some(file) = &args.file {
+        if file
+            .to_str()
+            .is_some_and(|text| text.starts_with("http://") || text.starts_with("https://"))
+        {
+            let fault = Diagnostic::error("nothing is fetched")
+                .help("download the document and name the file");
+            return Err(fault.into());
+        }
+        let api = Api::read(file, args.translation.ref_root.as_deref())?;
+        if args.choice.list {
+            return list(&import::list(&api, &args.options())?, args.format);
+        }
+        import::from_openapi(&api, &args.options())?
+    } else {
+        let listing = args.selector.list()?.ok_or_else(|| {
+            Diagnostic::error("there is nothing to import").help(
+                "name an OpenAPI document, or a server with `--server`, `--url` or `-- COMMAND`",
+            )
+        })?;
+        import::from_server(
+            args.name.as_deref(),
+            &listing.name,
+            &listing.greeting,
+            listing.tools,
+        )?
+    };
+
+    output::diagnostics(&imported.warnings);
+    // Every skipped operation is named, however many there are.
+    imported.skipped.chunks(1).for_each(output::diagnostics);
+    check_not_empty(&imported)?;
+    let text = import::write(&imported.spec, syntax)?;
+    match target {
+        Some(path) => files::write(path, text.as_bytes(), Access::Ordinary)?,
+        None => output::result(&text)?,
+    }
+    match target {
+        Some(path) if args.format == Format::Json => output::json(&report(&imported, path))?,
+        _ => summarize(&imported, target),
+    }
+    Ok(Outcome::Clean)
+}
+
+impl Import {
+    /// The syntax of the file to write, if it may be written.
+    fn check_target(&self, path: &Path) -> Result<Syntax> {
+        let name = display_name(path);
+        let syntax = Syntax::of_path(path).ok_or_else(|| {
+            Diagnostic::error(format!(
+                "the name {name} does not say which syntax to write"
+            ))
+            .help("end it with .yaml, .json or .toml")
+        })?;
+        let input = self.file.as_ref().and_then(|file| file.canonicalize().ok());
+        let fault = if input.is_some() && input == path.canonicalize().ok() {
+            Diagnostic::error(format!("{name} is the document being imported"))
+                .help("give `-o` another name")
+        } else if path.exists() && !self.force {
+            Diagnostic::error(format!("{name} already exists"))
+                .help("add `--force` to replace it, with any edits made to it")
+        } else {
+            return Ok(syntax);
+        };
+        Err(fault.into())
+    }
+
+    fn options(&self) -> Options {
+        let patterns = |lists: [&Vec<String>; 4]| {
+            let facets = [Facet::Tag, Facet::Path, Facet::Method, Facet::Operation];
+            let lists = facets.into_iter().zip(lists);
+            lists
+                .flat_map(|(facet, list)| list.iter().map(move |text| (facet, text.clone())))
+                .collect()
+        };
+        let Self {
+            choice,
+            translation,
+            ..
+        } = self;
+        Options {
+            name: self.name.clone(),
+            base_url: translation.base_url.clone(),
+            auth: translation.auth.clone(),
+            selection: Selection {
+                include: patterns([&choice.tag, &choice.path, &choice.method, &choice.operation]),
+                exclude: patterns([
+                    &choice.exclude_tag,
+                    &choice.exclude_path,
+                    &choice.exclude_method,
+                    &choice.exclude_operation,
+                ]),
+                deprecated: choice.include_deprecated,
+            },
+            detail: Detail {
+                depth: translation.depth.map(usize::from),
+                full_descriptions: translation.full_descriptions,
+            },
+            output_schemas: translation.output_schemas,
+        }
+    }
+}
+
+fn list(operations: &[Operation], format: Format) -> Result<Outcome> {
+    if format == Format::Json {
+        return output::json(&json!({ "operations": operations })).map(|()| Outcome::Clean);
+    }
+    let width = operations
+        .iter()
+        .map(|operation| operation.tool.len())
+        .max()
+        .unwrap_or_default();
+    let line = |operation: &Operation| {
+        let Operation {
+            tool, method, path, ..
+        } = operation;
+        let mut line = format!("{tool:width$}  {method:7} {path}");
+        if !operation.tags.is_empty() {
+            line += &format!("  [{}]", operation.tags.join(", "));
+        }
+        if operation.deprecated {
+            line += "  (deprecated)";
+        }
+        printable(&line).replace('\n', " ") + "\n"
+    };
+    output::result(&operations.iter().map(line).collect::<String>())?;
+    output::step("Listed", &counted(operations.len(), "operation"));
+    Ok(Outcome::Clean)
+}
+
+fn check_not_empty(imported: &Imported) -> Result<()> {
+    let help = if !imported.tools().is_empty() {
+        return Ok(());
+    } else if imported.deprecated > 0 {
+        "add `--include-deprecated` for the deprecated operations"
+    } else if !imported.skipped.is_empty() {
+        "every operation was skipped, for the reasons above"
+    } else {
+        "check that this is the right source, and that the filters do not rule each other out"
+    };
+    Err(Diagnostic::error("there is no tool to write")
+        .help(help)
+        .into())
+}
+
+fn summarize(imported: &Imported, target: Option<&Path>) {
+    let (tools, tokens) = (imported.tools().len(), imported.tokens());
+    let place = target
+        .map(|path| format!(" into {}", display_name(path)))
+        .unwrap_or_default();
+    output::step(
+        "Imported",
+        &format!(
+            "{}{place}, about {tokens} tokens of context",
+            counted(tools, "tool")
+        ),
+    );
+    if !imported.skipped.is_empty() {
+        output::step(
+            "Skipped",
+            &format!(
+                "{}, for the reasons above",
+                counted(imported.skipped.len(), "operation")
+            ),
+        );
+    }
+    if imported.deprecated > 0 {
+        let count = counted(imported.deprecated, "deprecated operation");
+        output::step("Left out", &format!("{count}; see --include-deprecated"));
+    }
+    if !imported.cut.is_empty() {
+        let count = counted(imported.cut.len(), "tool");
+        output::step(
+            "Left open",
+            &format!("the deepest objects of {count}; see --depth"),
+        );
+    }
+    if imported.shortened > 0 {
+        let count = counted(imported.shortened, "tool");
+        output::step(
+            "Shortened",
+            &format!("nested fields' text in {count}; see --full-descriptions"),
+        );
+    }
+    if !imported.needs_words.is_empty() {
+        let (named, rest) = imported
+            .needs_words
+            .split_at(imported.needs_words.len().min(MOST_NAMED));
+        let more = if rest.is_empty() {
+            String::new()
+        } else {
+            format!(" and {} more", rest.len())
+        };
+        output::step("Needs words", &format!("{}{more}", named.join(", ")));
+    }
+    for (name, settings) in imported.spec["env"].as_object().into_iter().flatten() {
+        let state = match &settings["default"] {
+            Value::String(default) => format!("is {default} unless set"),
+            _ if settings["required"] == false => "may be set".to_owned(),
+            _ => "must be set".to_owned(),
+        };
+        let kind = if settings["secret"] == true {
+            "Secret"
+        } else {
+            "Variable"
+        };
+        output::step(kind, &format!("{name} {state}"));
+    }
+    if imported.is_too_large() {
+        let warning = Diagnostic::warning("this is more than a model handles well");
+        let help = "keep what you need, with `--tag`, `--path`, `--method` or `--operation` for a document";
+        output::diagnostics(&[warning.help(help)]);
+    }
+}
+
+fn report(imported: &Imported, path: &Path) -> Value {
+    let entries = |diagnostics: &[Diagnostic]| -> Value {
+        let entry = |diagnostic: &Diagnostic| {
+            let at = diagnostic.location.as_ref();
+            json!({
+                "message": diagnostic.message,
+                "file": at.map(|at| at.source.name()),
+                "line": at.map(|at| at.start().line),
+                "column": at.map(|at| at.start().column),
+            })
+        };
+        diagnostics.iter().map(entry).collect()
+    };
+    json!({
+        "file": display_name(path),
+        "tools": imported.tools().len(),
+        "tokens": imported.tokens(),
+        "tooLarge": imported.is_too_large(),
+        "deprecated": imported.deprecated,
+        "needsWords": imported.needs_words,
+        "leftOpen": imported.cut,
+        "shortened": imported.shortened,
+        "skipped": entries(&imported.skipped),
+        "warnings": entries(&imported.warnings),
+    })
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

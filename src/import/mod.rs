@@ -1,1 +1,241 @@
-//! Writes a spec from an OpenAPI document or a tool list.
+//! Makes a spec of an OpenAPI document, or of a running server's tool list.
+//!
+//! Each chosen operation becomes a [`tool`]: its [`request`] settles the arguments and where they
+//! go, and [`schema`] spells out their types. [`servers`] and [`security`] then look across all the
+//! tools to declare variables, and what most tools share moves to the top of the spec.
+
+mod api;
+mod argument;
+mod body;
+mod media;
+mod multipart;
+mod names;
+mod operation;
+mod request;
+mod schema;
+mod security;
+mod select;
+mod servers;
+mod snapshot;
+mod text;
+mod tool;
+mod variables;
+mod write;
+
+use std::collections::HashSet;
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value};
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::spec::check_server_name;
+use api::{Identity, Remark, scalar_text, text_at};
+use schema::Shapes;
+use security::Security;
+use tool::Draft;
+use variables::Variables;
+
+pub use api::Api;
+pub use operation::Operation;
+pub use schema::Detail;
+pub use select::{Facet, Selection};
+pub use snapshot::from_server;
+pub use write::write;
+
+pub struct Options {
+    /// The server's name, in place of one made from the document's title.
+    pub name: Option<String>,
+    pub base_url: Option<String>,
+    /// The security scheme to use wherever the API offers a choice.
+    pub auth: Option<String>,
+    pub selection: Selection,
+    pub detail: Detail,
+    pub output_schemas: bool,
+}
+
+#[derive(Default)]
+pub struct Imported {
+    /// The spec, ready for [`write`]. It may have no tools.
+    pub spec: Value,
+    /// The operations that cannot be expressed, each with its reason and place.
+    pub skipped: Vec<Diagnostic>,
+    /// Whatever else was left out or loosened.
+    pub warnings: Vec<Diagnostic>,
+    /// How many operations were left out for being deprecated.
+    pub deprecated: usize,
+    /// The tools that the document does not describe.
+    pub needs_words: Vec<String>,
+    /// The tools that have an object left open for lying too deep.
+    pub cut: Vec<String>,
+    /// How many tools have a nested field whose description was shortened.
+    pub shortened: usize,
+}
+
+/// The operations that the options choose, deprecated ones included, each with its tool's name.
+pub fn list<'a>(api: &'a Api, options: &Options) -> Result<Vec<Operation<'a>>> {
+    let mut operations = operation::all(api, &mut Vec::new(), &mut Vec::new());
+    names::name_tools(
+        &mut operations,
+        &server_name(options.name.as_deref(), title(api))?,
+    );
+    options.selection.apply(operations)
+}
+
+pub fn from_openapi(api: &Api, options: &Options) -> Result<Imported> {
+    options
+        .base_url
+        .as_deref()
+        .map_or(Ok(()), servers::check_base_url)?;
+    let name = server_name(options.name.as_deref(), title(api))?;
+    let (mut skipped, mut remarks) = (Vec::new(), Vec::new());
+    let mut operations = operation::all(api, &mut skipped, &mut remarks);
+    names::name_tools(&mut operations, &name);
+    let mut security = Security::new(api, &operations, options.auth.as_deref())?;
+    let operations = options.selection.apply(operations)?;
+
+    let mut imported = Imported::default();
+    let mut shapes = Shapes::new(api);
+    let (mut kept, mut drafts) = (Vec::new(), Vec::new());
+    for operation in &operations {
+        if options.selection.passes_over(operation) {
+            imported.deprecated += 1;
+            continue;
+        }
+        match tool::draft(api, &mut shapes, &mut security, operation, options) {
+            Ok(draft) => {
+                imported
+                    .needs_words
+                    .extend(draft.needs_words.then(|| operation.tool.clone()));
+                imported
+                    .cut
+                    .extend(draft.is_cut.then(|| operation.tool.clone()));
+                imported.shortened += usize::from(draft.is_shortened);
+                kept.push(operation);
+                drafts.push(draft);
+            }
+            Err(fault) => skipped.push(operation::skipped(&operation.label(), fault)),
+        }
+    }
+
+    let mut variables = Variables::new(&name);
+    let base_urls = servers::base_urls(
+        api,
+        &kept,
+        options.base_url.as_deref(),
+        &mut variables,
+        &mut remarks,
+    );
+    let credentials: Vec<_> = drafts.iter().map(|draft| &draft.credentials).collect();
+    let auths = security.declare(&credentials, &mut variables);
+    let mut shared = Map::new();
+    share(
+        "baseUrl",
+        base_urls.into_iter().map(Value::from).collect(),
+        &mut drafts,
+        &mut shared,
+    );
+    share("auth", auths, &mut drafts, &mut shared);
+    shared.retain(|_, value| value != "none");
+
+    let mut spec = heading(api, name);
+    spec.insert("env".into(), variables.declared.into());
+    spec.insert("http".into(), shared.into());
+    let tools = drafts.into_iter().map(|mut draft| {
+        draft.fields.insert("http".into(), draft.http.into());
+        draft.fields
+    });
+    spec.insert("tools".into(), tools.collect());
+    imported.spec = spec.into();
+
+    remarks.extend(security.remarks.into_iter().chain(shapes.remarks));
+    imported.skipped = place(api, skipped);
+    imported.warnings = place(api, remarks);
+    Ok(imported)
+}
+
+fn title(api: &Api) -> &str {
+    text_at(&api.root()["info"], "title").unwrap_or_default()
+}
+
+fn server_name(chosen: Option<&str>, title: &str) -> Result<String> {
+    let name = chosen.map_or_else(|| names::server(title), str::to_owned);
+    check_server_name(&name).map_err(|fault| *fault)?;
+    Ok(name)
+}
+
+fn heading(api: &Api, name: String) -> Map<String, Value> {
+    let info = &api.root()["info"];
+    // The rest of an API's introduction is often a whole manual.
+    let about = text::plain(
+        text_at(info, "summary")
+            .or(text_at(info, "description"))
+            .unwrap_or_default(),
+    );
+    let about = about
+        .split("\n\n")
+        .find(|paragraph| !paragraph.starts_with('#'));
+    let fields = [
+        ("name", name),
+        ("title", text::plain(title(api)).replace('\n', " ")),
+        (
+            "version",
+            text::plain(&scalar_text(&info["version"]).unwrap_or_default()),
+        ),
+        ("description", about.unwrap_or_default().replace('\n', " ")),
+    ];
+    let fields = fields.into_iter().filter(|(_, text)| !text.is_empty());
+    fields
+        .map(|(key, text)| (key.into(), text.into()))
+        .collect()
+}
+
+/// Puts the commonest of the tools' `values` in `shared`, and each other on its own tool.
+fn share(key: &str, values: Vec<Value>, drafts: &mut [Draft], shared: &mut Map<String, Value>) {
+    let mut counts: IndexMap<&Value, usize> = IndexMap::new();
+    values
+        .iter()
+        .for_each(|value| *counts.entry(value).or_default() += 1);
+    let Some((commonest, _)) = counts.into_iter().rev().max_by_key(|(_, count)| *count) else {
+        return;
+    };
+    for (draft, value) in drafts
+        .iter_mut()
+        .zip(&values)
+        .filter(|(_, value)| *value != commonest)
+    {
+        draft.http.insert(key.into(), value.clone());
+    }
+    shared.insert(key.into(), commonest.clone());
+}
+
+/// Remarks as warnings that know their lines, each said once.
+fn place(api: &Api, mut remarks: Vec<Remark>) -> Vec<Diagnostic> {
+    let mut seen = HashSet::new();
+    remarks.retain(|remark| seen.insert((Identity::from(remark.at), remark.message.clone())));
+    let locations = api.locate(&seen.into_iter().map(|(at, _)| at).collect());
+    let warning = |remark: Remark| Diagnostic {
+        location: locations.get(&Identity::from(remark.at)).cloned(),
+        ..Diagnostic::warning(remark.message).without_snippet()
+    };
+    remarks.into_iter().map(warning).collect()
+}
+
+#[cfg(test)]
+fn seeded() -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+impl Imported {
+    pub fn tools(&self) -> &[Value] {
+        api::items(&self.spec["tools"])
+    }
+    pub fn tokens(&self) -> usize {
+        self.spec.to_string().len() / 4
+    }
+    pub fn is_too_large(&self) -> bool {
+        self.tools().len() > 128
+    }
+}

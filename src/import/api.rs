@@ -1,0 +1,269 @@
+//! An OpenAPI document together with the files that it refers to.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use percent_encoding::percent_decode_str;
+use serde_json::Value;
+
+use crate::diagnostic::{Diagnostic, Location, Result};
+use crate::document::{Document, Node, Syntax};
+
+/// The longest chain of `$ref`s that is followed.
+pub const MOST_HOPS: usize = 64;
+
+/// Tells one value of a document from every other, even an equal one.
+pub type Identity = *const Value;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Version {
+    Swagger2,
+    OpenApi30,
+    /// 3.1 or later, whose schemas are JSON Schema.
+    OpenApi31,
+}
+
+pub struct Api {
+    pub(super) version: Version,
+    /// The document itself comes first.
+    documents: Vec<Document>,
+    /// The document that a reference leads to, or why it cannot. The rest stay in the first.
+    links: HashMap<Identity, Result<usize, String>>,
+}
+
+/// Something to say about a value. It is given its line once the import is over.
+pub struct Remark<'a> {
+    pub at: &'a Value,
+    pub message: String,
+}
+
+impl<'a> Remark<'a> {
+    pub fn new(at: &'a Value, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { at, message }
+    }
+}
+
+impl Api {
+    /// Reads a file, or standard input for `-`. References may lead to files below `ref_root`,
+    /// which is the document's own folder unless given.
+    pub fn read(path: &Path, ref_root: Option<&Path>) -> Result<Self> {
+        let document = Document::read(path)?;
+        let mut api = Self {
+            version: version(&document)?,
+            documents: vec![document],
+            links: HashMap::new(),
+        };
+        let io_error = |path, error| Diagnostic::io("read", path, &error);
+        let path = std::path::absolute(path).map_err(|error| io_error(path, error))?;
+        let root = ref_root.or(path.parent()).unwrap_or(&path);
+        let root = root.canonicalize().map_err(|error| io_error(root, error))?;
+        api.link(path, &root);
+        Ok(api)
+    }
+
+    pub(super) fn root(&self) -> &Value {
+        self.documents[0].value()
+    }
+
+    /// The map that OpenAPI 3 keeps under `components`, and Swagger 2 under another name.
+    pub(super) fn components(&self, name: &str, swagger_name: &str) -> &Value {
+        match self.version {
+            Version::Swagger2 => &self.root()[swagger_name],
+            _ => &self.root()["components"][name],
+        }
+    }
+
+    /// What the text of a `$ref` names.
+    pub(super) fn target<'a>(&'a self, reference: &'a Value) -> Result<&'a Value, Remark<'a>> {
+        let text = reference.as_str().unwrap_or_default();
+        let fault = |why: &str| Remark::new(reference, format!("`{text}` {why}"));
+        let index = match self.links.get(&Identity::from(reference)) {
+            Some(link) => *link.as_ref().map_err(|why| fault(why))?,
+            None => 0,
+        };
+        let pointer = text.split_once('#').map_or("", |(_, pointer)| pointer);
+        let root = self.documents[index].value();
+        root.pointer(&percent_decode_str(pointer).decode_utf8_lossy())
+            .or_else(|| root.pointer(pointer))
+            .ok_or_else(|| fault("names nothing"))
+    }
+
+    /// `value`, or what it refers to if it is a reference.
+    pub(super) fn resolve<'a>(&'a self, mut value: &'a Value) -> Result<&'a Value, Remark<'a>> {
+        for _ in 0..MOST_HOPS {
+            match reference_in(value) {
+                Some(reference) => value = self.target(reference)?,
+                None => return Ok(value),
+            }
+        }
+        Err(Remark::new(value, "its `$ref`s go round in a circle"))
+    }
+
+    /// Where each of `values` stands, found in one pass over the files.
+    pub(super) fn locate(&self, values: &HashSet<Identity>) -> HashMap<Identity, Location> {
+        fn search(node: Node, wanted: &HashSet<Identity>, found: &mut HashMap<Identity, Location>) {
+            if wanted.contains(&Identity::from(node.value())) {
+                found.insert(node.value(), node.key_location());
+            }
+            for child in node.entries().map(|(_, child)| child).chain(node.items()) {
+                if found.len() < wanted.len() {
+                    search(child, wanted, found);
+                }
+            }
+        }
+        let mut found = HashMap::new();
+        for document in &self.documents {
+            search(document.root(), values, &mut found);
+        }
+        found
+    }
+
+    /// Reads every file that a reference names, and those that they name.
+    fn link(&mut self, path: PathBuf, root: &Path) {
+        let own = path.canonicalize().unwrap_or_else(|_| path.clone());
+        let mut opened = HashMap::from([(own, Ok(0))]);
+        let mut paths = vec![path];
+        let mut index = 0;
+        while index < self.documents.len() {
+            let mut references = Vec::new();
+            each_reference(self.documents[index].value(), &mut |reference, file| {
+                if index > 0 || !file.is_empty() {
+                    references.push((Identity::from(reference), file.to_owned()));
+                }
+            });
+            for (reference, file) in references {
+                let link = match file.as_str() {
+                    "" => Ok(index),
+                    _ => confined_path(&paths[index], &file, root).and_then(|path| {
+                        let link = opened.entry(path.clone()).or_insert_with(|| {
+                            self.documents.push(read_linked(&path)?);
+                            paths.push(path);
+                            Ok(paths.len() - 1)
+                        });
+                        link.clone()
+                    }),
+                };
+                self.links.insert(reference, link);
+            }
+            index += 1;
+        }
+    }
+}
+
+/// The text of `value`'s `$ref`. A property that happens to be called `$ref` is not one.
+pub fn reference_in(value: &Value) -> Option<&Value> {
+    value.get("$ref").filter(|text| text.is_string())
+}
+
+/// A map's entries; nothing for other values.
+pub fn entries(value: &Value) -> impl Iterator<Item = (&str, &Value)> {
+    let entries = value.as_object().into_iter().flatten();
+    entries.map(|(key, value)| (key.as_str(), value))
+}
+
+/// A list's items; nothing for other values.
+pub fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// A field's text, unless it is blank.
+pub fn text_at<'a>(value: &'a Value, key: &str) -> Option<&'a str> {
+    value[key].as_str().filter(|text| !text.trim().is_empty())
+}
+
+/// A string, number or boolean as text, since YAML lets each go unquoted.
+pub fn scalar_text(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.clone()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+pub fn is_true(value: &Value) -> bool {
+    value == true || value == "true"
+}
+
+fn version(document: &Document) -> Result<Version> {
+    let root = document.root();
+    let declared = ["openapi", "swagger", "swaggerVersion"]
+        .iter()
+        .find_map(|key| root.get(key));
+    let Some(declared) = declared else {
+        let help = if root.get("tools").is_some() {
+            "it is a spec already: give it to `bob-mcp new --spec`"
+        } else {
+            "name the file that has `openapi: 3.x` or `swagger: \"2.0\"` at its top"
+        };
+        let fault = Diagnostic::error("this is not an OpenAPI document").at(root.location());
+        return Err(fault.without_snippet().help(help).into());
+    };
+    let mut numbers = declared.scalar_text().unwrap_or_default().trim().split('.');
+    match (numbers.next(), numbers.next()) {
+        (Some("2"), _) => Ok(Version::Swagger2),
+        (Some("3"), None | Some("0")) => Ok(Version::OpenApi30),
+        (Some("3"), _) => Ok(Version::OpenApi31),
+        _ => Err(
+            Diagnostic::error("this version of OpenAPI cannot be imported")
+                .at(declared.location())
+                .help("convert the document to Swagger 2.0, or OpenAPI 3.0 or 3.1")
+                .into(),
+        ),
+    }
+}
+
+/// Visits each reference with the file that it names, which is empty for its own.
+fn each_reference<'a>(value: &'a Value, visit: &mut impl FnMut(&'a Value, &'a str)) {
+    fn file(text: &str) -> &str {
+        text.split_once('#').map_or(text, |(file, _)| file)
+    }
+    for (key, child) in entries(value) {
+        match (key, child) {
+            ("$ref", Value::String(text)) => visit(child, file(text)),
+            ("discriminator", _) => {
+                for (_, subtype) in entries(&child["mapping"]) {
+                    visit(subtype, file(subtype.as_str().unwrap_or_default()));
+                }
+            }
+            _ => {}
+        }
+        each_reference(child, visit);
+    }
+    for item in items(value) {
+        each_reference(item, visit);
+    }
+}
+
+/// A stranger's document must not copy any file that it likes into a spec.
+fn confined_path(from: &Path, file: &str, root: &Path) -> Result<PathBuf, String> {
+    let file = percent_decode_str(file).decode_utf8_lossy();
+    if file.contains(':') || file.starts_with(['/', '\\']) {
+        return Err("is not a relative path, and nothing is fetched".to_owned());
+    }
+    if Syntax::of_path(Path::new(&*file)).is_none() {
+        return Err("is not a YAML or JSON file".to_owned());
+    }
+    let path = from.with_file_name(&*file).canonicalize();
+    let path = path.map_err(|error| format!("cannot be read: {error}"))?;
+    if !path.starts_with(root) {
+        return Err("is outside the document's folder; `--ref-root` allows a wider one".to_owned());
+    }
+    if !path.is_file() {
+        return Err("is not a file".to_owned());
+    }
+    Ok(path)
+}
+
+fn read_linked(path: &Path) -> Result<Document, String> {
+    Document::read(path).map_err(|error| {
+        let fault = &error.0[0];
+        let line = fault.location.as_ref().map(|at| at.start().line);
+        let line = line.map(|line| format!(" at line {line}"));
+        format!(
+            "cannot be read{}: {}",
+            line.unwrap_or_default(),
+            fault.message
+        )
+    })
+}

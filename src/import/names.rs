@@ -1,0 +1,249 @@
+//! Names for the server, its tools and their arguments.
+
+use std::collections::HashSet;
+
+use heck::ToSnakeCase;
+use sha2::{Digest, Sha256};
+
+use super::Operation;
+use crate::spec::check_server_name;
+
+/// What Bob leaves for a server's name and a tool's together.
+const BOB_NAME_BUDGET: usize = 57;
+/// Kept free for the server's name even when it is shorter, since `new` can rename it.
+const SERVER_NAME_ROOM: usize = 12;
+const LONGEST_DERIVED_SERVER_NAME: usize = 16;
+const LONGEST_ARGUMENT_NAME: usize = 64;
+const ABBREVIATION: usize = 6;
+const SHORTEST_ABBREVIATION: usize = 4;
+
+/// Words of a title that say nothing of which API it is.
+const FILLER: &[&str] = &[
+    "api",
+    "apis",
+    "docs",
+    "documentation",
+    "for",
+    "http",
+    "mcp",
+    "openapi",
+    "public",
+    "reference",
+    "rest",
+    "restful",
+    "server",
+    "spec",
+    "specification",
+    "swagger",
+    "the",
+];
+
+/// Hands out each name once.
+#[derive(Default)]
+pub struct Taken(HashSet<String>);
+
+impl Taken {
+    pub fn claim(&mut self, name: &str) -> bool {
+        self.0.insert(name.to_owned())
+    }
+
+    /// `name`, or else it with a number.
+    pub fn claim_numbered(&mut self, name: &str) -> String {
+        let mut candidate = name.to_owned();
+        // Counting starts past the crowd, so that thousands of one name take linear time.
+        let mut numbers = (2..10).chain(self.0.len().max(10)..);
+        while !self.claim(&candidate) {
+            candidate = format!("{name}_{}", numbers.next().unwrap_or_default());
+        }
+        candidate
+    }
+}
+
+/// A short name for a server, from its title.
+pub fn server(title: &str) -> String {
+    let is_version = |word: &str| {
+        word.trim_start_matches('v')
+            .chars()
+            .all(|c| c.is_ascii_digit())
+    };
+    let title = title.to_lowercase();
+    let words = title.split(|c: char| !c.is_alphanumeric());
+    let mut name = String::new();
+    for word in words.filter(|word| word.is_ascii() && !FILLER.contains(word) && !is_version(word))
+    {
+        if name.is_empty() {
+            name.extend(word.chars().take(LONGEST_DERIVED_SERVER_NAME));
+        } else if name.len() + word.len() < LONGEST_DERIVED_SERVER_NAME {
+            name.extend(["-", word]);
+        } else {
+            break;
+        }
+    }
+    check_server_name(&name).map_or_else(|_| "api".to_owned(), |()| name)
+}
+
+/// Names every operation of a document, so that choosing among them changes no name.
+pub fn name_tools(operations: &mut [Operation], server: &str) {
+    let limit = BOB_NAME_BUDGET - server.len().max(SERVER_NAME_ROOM);
+    let mut wishes: Vec<(String, &mut Operation)> = operations
+        .iter_mut()
+        .map(|operation| (full_name(operation), operation))
+        .collect();
+    // A contested name goes by the operations themselves, never by their order in the file.
+    wishes.sort_by_cached_key(|(name, operation)| {
+        let is_long = name.len() > limit;
+        (
+            operation.deprecated,
+            is_long,
+            operation.path.len(),
+            operation.label(),
+        )
+    });
+    let mut taken = Taken::default();
+    wishes.retain_mut(|(name, operation)| {
+        operation.tool = shorten(name, limit);
+        !taken.claim(&operation.tool)
+    });
+    for (name, operation) in wishes {
+        let mut digest = Sha256::digest(operation.label());
+        loop {
+            let suffix = format!("_{:02x}{:02x}{:02x}", digest[0], digest[1], digest[2]);
+            operation.tool = shorten(&name, limit - suffix.len()) + &suffix;
+            if taken.claim(&operation.tool) {
+                break;
+            }
+            digest = Sha256::digest(digest);
+        }
+    }
+}
+
+fn full_name(operation: &Operation) -> String {
+    let id = operation.operation_id.as_deref().unwrap_or_default();
+    // What is left of an ID in another script would mislead.
+    let is_readable = id.chars().all(|c| c.is_ascii() || !c.is_alphabetic());
+    match snake(id) {
+        name if !is_readable || name.is_empty() => {
+            let path = operation.path.replace('{', "/by/");
+            snake(&format!("{} {path}", operation.method))
+        }
+        name if name.starts_with(|c: char| c.is_ascii_digit()) => {
+            snake(&format!("{} {name}", operation.method))
+        }
+        name => name,
+    }
+}
+
+/// ASCII snake case. The `s` of a plural such as `IDs` stays with its word, and `V1API` is two.
+pub fn snake(text: &str) -> String {
+    let mut bytes: Vec<u8> = text.replace("OAuth", "Oauth").into_bytes();
+    for at in 2..bytes.len() {
+        let ends_word = !bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+        if bytes[at] == b's' && ends_word && bytes[at - 2..at].iter().all(u8::is_ascii_uppercase) {
+            bytes[at] = b'S';
+        }
+    }
+    let mut spaced = String::new();
+    for (at, &byte) in bytes.iter().enumerate() {
+        if byte.is_ascii_uppercase() && matches!(bytes[..at], [.., b'V', b'0'..=b'9']) {
+            spaced.push(' ');
+        }
+        spaced.push(if byte.is_ascii() { byte as char } else { ' ' });
+    }
+    spaced.to_snake_case()
+}
+
+/// Trims the longest words first, then drops words from the middle. The verb stays whole.
+fn shorten(name: &str, limit: usize) -> String {
+    if name.len() <= limit {
+        return name.to_owned();
+    }
+    let mut words: Vec<&str> = name.split('_').take(limit).collect();
+    words
+        .iter_mut()
+        .for_each(|word| *word = &word[..word.len().min(limit)]);
+    while words.iter().map(|word| word.len() + 1).sum::<usize>() > limit + 1 {
+        // A word with digits is a version, and often all that tells two names apart.
+        let longest = words[1..]
+            .iter_mut()
+            .filter(|word| word.len() > SHORTEST_ABBREVIATION)
+            .filter(|word| !word.contains(|c: char| c.is_ascii_digit()))
+            .min_by_key(|word| std::cmp::Reverse(word.len()));
+        match longest {
+            Some(word) if word.len() > ABBREVIATION => *word = &word[..ABBREVIATION],
+            Some(word) => *word = &word[..SHORTEST_ABBREVIATION],
+            None => drop(words.remove(words.len() / 2)),
+        }
+    }
+    words.join("_")
+}
+
+/// True for a property name that every client accepts.
+pub fn is_portable(name: &str) -> bool {
+    (1..=LONGEST_ARGUMENT_NAME).contains(&name.len())
+        && name.chars().all(is_portable_char)
+        && name != "__proto__"
+}
+
+/// The nearest portable name, with room left for a prefix and a number.
+pub fn portable(name: &str) -> String {
+    let spelt = [
+        ("<=", "_lte"),
+        (">=", "_gte"),
+        ("<", "_lt"),
+        (">", "_gt"),
+        ("!", "_not"),
+    ]
+    .iter()
+    .fold(name.to_owned(), |name, (sign, word)| {
+        name.replace(sign, word)
+    });
+    let words = spelt.split(|c| c == '_' || !is_portable_char(c));
+    let mut name = words
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join("_");
+    name.truncate(LONGEST_ARGUMENT_NAME - "header__9999999".len());
+    if name.is_empty() {
+        "field".to_owned()
+    } else {
+        name
+    }
+}
+
+fn is_portable_char(c: char) -> bool {
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-')
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn names_read_as_a_person_would_write_them() {
+        assert_eq!(server("Swagger Petstore - OpenAPI 3.0"), "petstore");
+        assert_eq!(server("Redocly Museum API v2"), "redocly-museum");
+        assert_eq!(server("天气"), "api");
+        assert_eq!(snake("listUserIDsByURL"), "list_user_ids_by_url");
+        assert_eq!(snake("getV1APIGroup"), "get_v1_api_group");
+        assert_eq!(portable("page[size]"), "page_size");
+        assert_eq!(portable("DateSent<"), "DateSent_lt");
+        assert_eq!(
+            shorten("read_admissionregistration_v1beta1_policy", 30),
+            "read_admiss_v1beta1_policy"
+        );
+    }
+
+    proptest! {
+        #![proptest_config(super::super::seeded())]
+
+        #[test]
+        fn any_text_gives_a_legal_name(text in "(\\PC|[a-zA-Z_ ]){0,200}", limit in 2..45usize) {
+            let name = shorten(&snake(&text), limit);
+            prop_assert!(name.len() <= limit && !name.contains("__") && !name.ends_with('_'));
+            prop_assert!(is_portable(&portable(&text)));
+            prop_assert!(check_server_name(&server(&text)).is_ok());
+        }
+    }
+}
