@@ -11,8 +11,13 @@ const FRAME_BYTES: usize = 44;
 /// From the size, as compact JSON, of what clients show a model: name, description and input schema.
 pub fn tokens(tool: &Tool) -> usize {
     let description = tool.description.as_deref().unwrap_or_default();
-    (FRAME_BYTES + tool.name.len() + description.len() + size(&tool.input_schema))
-        .div_ceil(BYTES_PER_TOKEN)
+    estimate(&tool.name, description, &[&tool.input_schema])
+}
+
+/// The same for a tool that is still being written, whose input schema may be in pieces.
+pub fn estimate(name: &str, description: &str, schemas: &[&Value]) -> usize {
+    let schemas: usize = schemas.iter().map(|schema| size(schema)).sum();
+    (FRAME_BYTES + name.len() + description.len() + schemas).div_ceil(BYTES_PER_TOKEN)
 }
 
 fn size(value: &Value) -> usize {

@@ -3,10 +3,10 @@
 mod baseline;
 mod claims;
 mod config;
-mod cost;
+pub mod cost;
 pub mod credentials;
 mod finding;
-mod limits;
+pub mod limits;
 mod parallel;
 mod params;
 pub mod patterns;
