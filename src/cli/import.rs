@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Result, display_name, printable};
 use crate::document::Syntax;
 use crate::files::{self, Access};
 use crate::import::{self, Api, Detail, Facet, Imported, Operation, Options, Selection};
+use crate::report::counted;
 
 /// The most tool names in one line of the summary.
 const MOST_NAMED: usize = 10;
@@ -266,7 +267,7 @@ fn check_not_empty(imported: &Imported) -> Result<()> {
 }
 
 fn summarize(imported: &Imported, target: Option<&Path>) {
-    let (tools, tokens) = (imported.tools().len(), imported.tokens());
+    let (tools, tokens) = (imported.tools().len(), imported.tokens);
     let place = target
         .map(|path| format!(" into {}", display_name(path)))
         .unwrap_or_default();
@@ -351,7 +352,7 @@ fn report(imported: &Imported, path: &Path) -> Value {
     json!({
         "file": display_name(path),
         "tools": imported.tools().len(),
-        "tokens": imported.tokens(),
+        "tokens": imported.tokens,
         "tooLarge": imported.is_too_large(),
         "deprecated": imported.deprecated,
         "needsWords": imported.needs_words,
@@ -360,8 +361,4 @@ fn report(imported: &Imported, path: &Path) -> Value {
         "skipped": entries(&imported.skipped),
         "warnings": entries(&imported.warnings),
     })
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -28,6 +28,7 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::lint::{self, cost, limits};
 use crate::spec::check_server_name;
 use api::{Identity, Remark, scalar_text, text_at};
 use schema::Shapes;
@@ -41,6 +42,9 @@ pub use schema::Detail;
 pub use select::{Facet, Selection};
 pub use snapshot::from_server;
 pub use write::write;
+
+/// Past this, a spec would soon be too large to read back.
+const MOST_TOKENS: usize = 8_000_000;
 
 pub struct Options {
     /// The server's name, in place of one made from the document's title.
@@ -57,6 +61,8 @@ pub struct Options {
 pub struct Imported {
     /// The spec, ready for [`write`]. It may have no tools.
     pub spec: Value,
+    /// The estimated context cost of its tools.
+    pub tokens: usize,
     /// The operations that cannot be expressed, each with its reason and place.
     pub skipped: Vec<Diagnostic>,
     /// Whatever else was left out or loosened.
@@ -69,6 +75,18 @@ pub struct Imported {
     pub cut: Vec<String>,
     /// How many tools have a nested field whose description was shortened.
     pub shortened: usize,
+}
+
+impl Imported {
+    pub fn tools(&self) -> &[Value] {
+        api::items(&self.spec["tools"])
+    }
+
+    /// True past the limits that the linter's `token-budget` has by default.
+    pub fn is_too_large(&self) -> bool {
+        self.tokens > lint::Config::default().token_budget
+            || self.tools().len() > limits::VS_CODE_TOOLS
+    }
 }
 
 /// The operations that the options choose, deprecated ones included, each with its tool's name.
@@ -110,10 +128,19 @@ pub fn from_openapi(api: &Api, options: &Options) -> Result<Imported> {
                     .cut
                     .extend(draft.is_cut.then(|| operation.tool.clone()));
                 imported.shortened += usize::from(draft.is_shortened);
+                imported.tokens += tokens(&draft.fields);
                 kept.push(operation);
                 drafts.push(draft);
             }
             Err(fault) => skipped.push(operation::skipped(&operation.label(), fault)),
+        }
+        if imported.tokens > MOST_TOKENS {
+            let fault = Diagnostic::error(format!(
+                "the tools would cost over {MOST_TOKENS} tokens of context"
+            ));
+            return Err(fault
+                .help("choose some with `--tag` or `--path`; `--list` shows what there is")
+                .into());
         }
     }
 
@@ -151,6 +178,14 @@ pub fn from_openapi(api: &Api, options: &Options) -> Result<Imported> {
     imported.skipped = place(api, skipped);
     imported.warnings = place(api, remarks);
     Ok(imported)
+}
+
+/// The context cost of a tool as a spec writes it.
+fn tokens(tool: &Map<String, Value>) -> usize {
+    let text = |key| tool.get(key).and_then(Value::as_str).unwrap_or_default();
+    let schemas = ["parameters", "$defs", "inputSchema", "outputSchema"]
+        .map(|key| tool.get(key).unwrap_or(&Value::Null));
+    cost::estimate(text("name"), text("description"), &schemas)
 }
 
 fn title(api: &Api) -> &str {
@@ -226,16 +261,5 @@ fn seeded() -> proptest::test_runner::Config {
         rng_seed: proptest::test_runner::RngSeed::Fixed(1),
         failure_persistence: None,
         ..Default::default()
-    }
-}
-impl Imported {
-    pub fn tools(&self) -> &[Value] {
-        api::items(&self.spec["tools"])
-    }
-    pub fn tokens(&self) -> usize {
-        self.spec.to_string().len() / 4
-    }
-    pub fn is_too_large(&self) -> bool {
-        self.tools().len() > 128
     }
 }

@@ -6,14 +6,13 @@ use heck::ToSnakeCase;
 use sha2::{Digest, Sha256};
 
 use super::Operation;
+use crate::lint::limits::{BOB_SERVER_AND_TOOL, CLAUDE_PROPERTY_KEY, is_name_character};
 use crate::spec::check_server_name;
 
-/// What Bob leaves for a server's name and a tool's together.
-const BOB_NAME_BUDGET: usize = 57;
 /// Kept free for the server's name even when it is shorter, since `new` can rename it.
 const SERVER_NAME_ROOM: usize = 12;
 const LONGEST_DERIVED_SERVER_NAME: usize = 16;
-const LONGEST_ARGUMENT_NAME: usize = 64;
+
 const ABBREVIATION: usize = 6;
 const SHORTEST_ABBREVIATION: usize = 4;
 
@@ -84,7 +83,7 @@ pub fn server(title: &str) -> String {
 
 /// Names every operation of a document, so that choosing among them changes no name.
 pub fn name_tools(operations: &mut [Operation], server: &str) {
-    let limit = BOB_NAME_BUDGET - server.len().max(SERVER_NAME_ROOM);
+    let limit = BOB_SERVER_AND_TOOL - server.len().max(SERVER_NAME_ROOM);
     let mut wishes: Vec<(String, &mut Operation)> = operations
         .iter_mut()
         .map(|operation| (full_name(operation), operation))
@@ -179,8 +178,8 @@ fn shorten(name: &str, limit: usize) -> String {
 
 /// True for a property name that every client accepts.
 pub fn is_portable(name: &str) -> bool {
-    (1..=LONGEST_ARGUMENT_NAME).contains(&name.len())
-        && name.chars().all(is_portable_char)
+    (1..=CLAUDE_PROPERTY_KEY).contains(&name.len())
+        && name.chars().all(is_name_character)
         && name != "__proto__"
 }
 
@@ -197,21 +196,17 @@ pub fn portable(name: &str) -> String {
     .fold(name.to_owned(), |name, (sign, word)| {
         name.replace(sign, word)
     });
-    let words = spelt.split(|c| c == '_' || !is_portable_char(c));
+    let words = spelt.split(|c| c == '_' || !is_name_character(c));
     let mut name = words
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join("_");
-    name.truncate(LONGEST_ARGUMENT_NAME - "header__9999999".len());
+    name.truncate(CLAUDE_PROPERTY_KEY - "header__9999999".len());
     if name.is_empty() {
         "field".to_owned()
     } else {
         name
     }
-}
-
-fn is_portable_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '-')
 }
 
 #[cfg(test)]

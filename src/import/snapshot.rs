@@ -43,6 +43,7 @@ pub fn from_server(
     }
 
     let mut foreign = BTreeSet::new();
+    let mut tokens = 0;
     for tool in tools.iter_mut().filter_map(Value::as_object_mut) {
         // `execution` advertises tasks, which generated servers do not offer.
         tool.retain(|key, value| !value.is_null() && key != "execution");
@@ -51,6 +52,7 @@ pub fn from_server(
             foreign.extend((!is_known).then(|| key.clone()));
             is_known
         });
+        tokens += super::tokens(tool);
     }
     spec.insert("tools".into(), tools.into());
 
@@ -63,6 +65,7 @@ pub fn from_server(
     let offered = offered.map(|kind| format!("the server also offers {kind}, which are not saved"));
     Ok(Imported {
         spec: spec.into(),
+        tokens,
         warnings: foreign.chain(offered).map(Diagnostic::warning).collect(),
         ..Imported::default()
     })
