@@ -1,6 +1,10 @@
 //! Tests of `new` and `sync`, and of the servers that they build.
 
 mod behaviour;
+mod corpus;
+mod examples;
+mod first_run;
+mod sync;
 
 use std::path::{Path, PathBuf};
 
@@ -63,21 +67,27 @@ impl Sandbox {
         )
     }
 
+    pub fn call(&self, server: &str, tool: &str, arguments: &serde_json::Value) -> Run {
+        self.run(&["call", server, tool, "--args", &arguments.to_string()])
+    }
+
+    /// Every project that is checked this way has a name of its own, so they can share a cache.
+    #[track_caller]
+    pub fn cargo(&self, project: &Path, args: &[&str]) -> Run {
+        let mut command = self.program("cargo");
+        command.env(
+            "CARGO_BUILD_BUILD_DIR",
+            crate::support::scratch("cache/bob-mcp/cargo"),
+        );
+        Run::of(command.current_dir(project).args(args)).status(0)
+    }
+
     /// Holds a generated project to its language's formatter and linter, and runs its own tests.
     pub fn assert_well_made(&self, project: &Path, language: Language) {
-        let run = |program: PathBuf, args: &[&str]| {
-            let mut command = self.program(program);
-            // Every project that is checked here has a name of its own, so they can share a cache.
-            command.env(
-                "CARGO_BUILD_BUILD_DIR",
-                crate::support::scratch("cache/bob-mcp/cargo"),
-            );
-            Run::of(command.current_dir(project).args(args)).status(0)
-        };
         if language == RUST {
-            run("cargo".into(), &["fmt", "--check"]);
-            run(
-                "cargo".into(),
+            self.cargo(project, &["fmt", "--check"]);
+            self.cargo(
+                project,
                 &[
                     "clippy",
                     "--locked",
@@ -87,16 +97,19 @@ impl Sandbox {
                     "warnings",
                 ],
             );
-            run("cargo".into(), &["test", "--locked", "--test", "server"]).says("2 passed");
-        } else {
-            let tool = |name: &str| {
-                which::which_in(name, Some(node_tools().join("node_modules/.bin")), project)
-                    .unwrap()
-            };
-            run(tool("prettier"), &["--check", "."]);
-            run(tool("oxlint"), &["--deny-warnings", "src", "test"]);
-            run(which::which("npm").unwrap(), &["test"]).says("pass 2");
+            self.cargo(project, &["test", "--locked", "--test", "server"])
+                .says("2 passed");
+            return;
         }
+        let run = |program: PathBuf, args: &[&str]| {
+            Run::of(self.program(program).current_dir(project).args(args)).status(0)
+        };
+        let tool = |name: &str| {
+            which::which_in(name, Some(node_tools().join("node_modules/.bin")), project).unwrap()
+        };
+        run(tool("prettier"), &["--check", "."]);
+        run(tool("oxlint"), &["--deny-warnings", "src", "test"]);
+        run(which::which("npm").unwrap(), &["test"]).says("pass 2");
     }
 }
 
