@@ -96,3 +96,28 @@ pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
     }
     Err(io::Error::other("too many symbolic links"))
 }
+
+/// Gives `edited`, which has LF line ends, the line ends and byte order mark that `original` had.
+pub fn in_style_of(original: &[u8], edited: &str) -> Vec<u8> {
+    let mark = if original.starts_with("\u{feff}".as_bytes()) {
+        "\u{feff}"
+    } else {
+        ""
+    };
+    let has_crlf = original.windows(2).any(|pair| pair == b"\r\n");
+    let text = edited.replace("\r\n", "\n");
+    format!(
+        "{mark}{}",
+        if has_crlf {
+            text.replace('\n', "\r\n")
+        } else {
+            text
+        }
+    )
+    .into()
+}
+
+/// Text as git's line-end conversion would leave it unchanged.
+pub fn plain_text(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
+}

@@ -5,6 +5,7 @@ mod import;
 mod lint;
 mod output;
 mod project;
+mod skill;
 
 use std::process::ExitCode;
 
@@ -34,6 +35,9 @@ enum Command {
     Import(import::Command),
     #[command(flatten)]
     Config(config::Command),
+    /// Install a skill that teaches Bob to build servers with bob-mcp
+    #[command(after_help = "Example:\n  bob-mcp skill --scope project")]
+    Skill(skill::Args),
     /// Print the spec's JSON Schema, for editors
     #[command(after_help = "Example:\n  bob-mcp schema > mcp-tools.schema.json")]
     Schema,
@@ -79,6 +83,7 @@ fn run(command: Command) -> Result<Outcome> {
         Command::Lint(command) => lint::run(command),
         Command::Import(command) => import::run(command),
         Command::Config(command) => config::run(command),
+        Command::Skill(args) => skill::run(&args),
         Command::Schema => output::result(crate::spec::JSON_SCHEMA).map(|()| Outcome::Clean),
         Command::Completions { shell } => completions(shell),
     }

@@ -5,9 +5,9 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::{Diagnostic, Location, Severity};
+use super::{Diagnostic, Location, Position, Severity};
 
-const TERMINAL_WIDTH: usize = 100;
+const TERMINAL_WIDTH: usize = 80;
 /// Bytes of a long line kept on each side of a place: minified JSON is one line of megabytes.
 const CONTEXT_BYTES: usize = 120;
 
@@ -24,17 +24,20 @@ impl Diagnostic {
             title = title.id(rule);
         }
         let mut group = Group::with_title(title);
+        let mut misplaced = None;
         if let Some(location) = &self.location {
-            let start = location.start();
+            let Position { line, column } = location.start();
             let name = printable(location.source.name());
-            let origin = Origin::path(name)
-                .line(start.line)
-                .char_column(start.column);
-            group = group.element(origin);
             if self.show_snippet {
-                let (line, span) = excerpt(location);
-                let snippet = Snippet::source(line).line_start(start.line);
+                let (text, span) = excerpt(location);
+                // The library counts the column in the excerpt, which may not start with its line.
+                let counted = text[..span.start].chars().count() + 1;
+                misplaced =
+                    Some([counted, column].map(|column| format!("{name}:{line}:{column}\n")));
+                let snippet = Snippet::source(text).path(name).line_start(line);
                 group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
+            } else {
+                group = group.element(Origin::path(name).line(line).char_column(column));
             }
         }
         if let Some(help) = &self.help {
@@ -45,7 +48,11 @@ impl Diagnostic {
         } else {
             Renderer::plain()
         };
-        defuse(&renderer.term_width(TERMINAL_WIDTH).render(&[group]))
+        let text = renderer.term_width(TERMINAL_WIDTH).render(&[group]);
+        match misplaced {
+            Some([shown, true_place]) => defuse(&text.replacen(&shown, &true_place, 1)),
+            None => defuse(&text),
+        }
     }
 }
 
@@ -95,4 +102,22 @@ pub fn printable(text: &str) -> Cow<'_, str> {
         }
     }
     Cow::Owned(shown)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::diagnostic::Source;
+
+    #[test]
+    fn a_place_far_into_a_line_keeps_its_column() {
+        let source = Source::new("f", format!("\n{}here", "ż".repeat(500)));
+        let text = Diagnostic::error("wrong")
+            .at(source.location(1001..1005))
+            .render(false);
+        assert!(
+            text.starts_with("error: wrong\n --> f:2:501\n  |\n2 | "),
+            "{text}"
+        );
+    }
 }

@@ -11,7 +11,8 @@ pub fn lines(text: &str) -> Vec<String> {
     let text = printable(&text.replace('\r', " ")).replace("*/", "*\\/");
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
-        let starts_well = word.starts_with(char::is_alphabetic);
+        let starts_well =
+            !is_block_marker(word) && !word.starts_with(['-', '=', '_', '*', '<', '[', '|']);
         match lines.last_mut() {
             Some(line) if !starts_well || line.chars().count() + word.chars().count() < WIDTH => {
                 line.extend([" ", word])

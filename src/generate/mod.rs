@@ -25,6 +25,7 @@ use types::Declaration;
 
 pub use lock::is_shipped as is_shipped_lock;
 pub use manifest::spec_checksum;
+pub use templates::skill;
 
 /// The folder that bob-mcp owns in a project.
 pub const GENERATED_FOLDER: &str = "src/generated";

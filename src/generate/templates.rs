@@ -85,3 +85,8 @@ pub fn runtime(
             .is_some_and(|stem| features.wants(stem))
     })
 }
+
+/// The instructions with which Bob drives bob-mcp.
+pub fn skill() -> String {
+    super::seal::apply("SKILL.md", text("common/SKILL.md"))
+}

@@ -9,8 +9,9 @@ use std::time::SystemTime;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use super::{Project, env_file, files_below, is_source, plain_text};
+use super::{Project, env_file, files_below, is_source};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::files::plain_text;
 use crate::generate::{self, GENERATED_FOLDER, Language, seal};
 
 const OLDEST_NODE: [u32; 2] = [20, 19];
@@ -279,7 +280,9 @@ fn run(command: &mut Command, label: &str) -> Result<String> {
         .unwrap_or(0);
     lines.drain(..first_error.min(lines.len().saturating_sub(MOST_OUTPUT_LINES)));
     lines.truncate(MOST_OUTPUT_LINES);
-    let printed = anstream::adapter::strip_str(&lines.join("\n")).to_string();
+    let printed = anstream::adapter::strip_str(&lines.join("\n"))
+        .to_string()
+        .replace("generated/../", "");
     Err(Diagnostic::error(format!(
         "`{label}` failed ({})\n{}",
         output.status,

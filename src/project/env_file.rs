@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::forward_slashes;
 use super::survey::with_lines;
-use super::{forward_slashes, in_style_of, plain_text};
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::files::{self, Access};
+use crate::files::{self, Access, in_style_of, plain_text};
 
 // The Rust runtime's own reader, so that what is written here is what a server reads.
 #[path = "../../templates/rust/runtime/dotenv.rs"]

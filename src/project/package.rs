@@ -9,9 +9,9 @@ use serde_json::{Value, json};
 use toml_edit::{DocumentMut, Item, TableLike};
 
 use super::settings::set;
-use super::{in_style_of, plain_text};
 use crate::diagnostic::{Diagnostic, Result, Source, display_name};
 use crate::document::{Document, Syntax};
+use crate::files::{in_style_of, plain_text};
 use crate::generate::Language;
 
 /// Versions and scripts, by `table/name`.

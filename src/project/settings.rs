@@ -8,10 +8,10 @@ use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Table};
 
 use super::package::Managed;
-use super::{in_style_of, plain_text};
 use crate::bob::Scope;
 use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name};
 use crate::document::{Document, Node, Syntax};
+use crate::files::{in_style_of, plain_text};
 use crate::generate::{Language, Transport};
 use crate::spec::check_server_name;
 use crate::{files, lint};

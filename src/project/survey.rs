@@ -6,11 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::{
-    Project, SETTINGS_FILE, Settings, SpecSource, in_style_of, local, package, plain_text,
-};
+use super::{Project, SETTINGS_FILE, Settings, SpecSource, local, package};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::files::{self, Access};
+use crate::files::{self, Access, in_style_of, plain_text};
 use crate::generate::{self, File, GENERATED_FOLDER, HANDLER_FOLDER, Owner, Plan, seal};
 
 pub struct Survey {

@@ -39,7 +39,7 @@ fn edits_survive_tools_coming_and_going(language: Language) {
         &sandbox,
         &config,
         "\"env\": {",
-        "\"alwaysAllow\": [\"greet\"], \"timeout\": 9, \"env\": { \"MINE\": \"1\",",
+        "\"alwaysAllow\": [\"greet\"], \"timeout\": 90000, \"env\": { \"MINE\": \"1\",",
     );
     let first = entry(&sandbox, &config);
 
