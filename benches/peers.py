@@ -1,0 +1,177 @@
+"""bob-mcp beside its peers, each in turn."""
+
+import json
+import shutil
+import sys
+from functools import partial
+from pathlib import Path
+
+import inputs
+from bench import NOWHERE, Bench
+from measure import BARE_ENVIRONMENT, Cost, first_list, in_turn, print_header, print_row, run
+
+NPM_PEERS = [
+    "openapi-mcp-generator@4.0.1",
+    "@modelcontextprotocol/server@2.6.0",
+    "zod@4",
+    "typescript@7",
+    "@types/node@20",
+]
+NPM_INSTALL = ["npm", "install", "--prefer-offline", "--no-audit", "--no-fund"]
+
+
+def report(job: str, peer: str, goal: int, costs: list[Cost]) -> None:
+    ours, theirs = costs
+    memory = [f", {cost.mebibytes:.0f} MiB" if cost.mebibytes else "" for cost in costs]
+    print_row(
+        job,
+        f"{ours}{memory[0]}",
+        f"{peer}: {theirs}{memory[1]}",
+        f"{theirs.seconds / ours.seconds:.1f}x",
+        f"{goal}x",
+    )
+
+
+def install_npm_peers(bench: Bench) -> Path:
+    folder = bench.work / "npm-peers"
+    if not (folder / "node_modules").exists():
+        inputs.save(folder / "package.json", {"type": "module"})
+        run([*NPM_INSTALL, *NPM_PEERS], folder)
+    return folder
+
+
+def quick_start(bench: Bench, count: int) -> Path:
+    folder = install_npm_peers(bench)
+    tools = [
+        {"name": tool["name"], "description": tool["description"]}
+        for tool in inputs.tool_list(count)
+    ]
+    source = folder / f"server-{count}.ts"
+    source.write_text(inputs.QUICK_START.replace("TOOLS", json.dumps(tools)))
+    run(
+        [
+            "node_modules/.bin/tsc",
+            "--module",
+            "nodenext",
+            "--types",
+            "node",
+            "--skipLibCheck",
+            source,
+        ],
+        folder,
+    )
+    return source.with_suffix(".js")
+
+
+def from_openapi(bench: Bench) -> None:
+    generator = install_npm_peers(bench) / "node_modules/.bin/openapi-mcp-generator"
+
+    def ours(document: Path, builds: bool) -> Cost:
+        folder = bench.fresh("ours")
+        cost = bench.run(["import", document, "--base-url", NOWHERE, "-o", "spec.yaml"], folder)
+        flags = ["--config", "mcp.json"] if builds else ["--no-build"]
+        return cost + bench.run(
+            ["new", "api", "--spec", "spec.yaml", "--no-lint", "--dir", ".", *flags], folder
+        )
+
+    def theirs(document: Path, builds: bool) -> Cost:
+        folder = bench.fresh("theirs") / "api"
+        cost = run(
+            [generator, "--input", document, "--output", folder, "--base-url", NOWHERE],
+            env=BARE_ENVIRONMENT,
+        )
+        if builds:
+            cost += run(NPM_INSTALL, folder) + run(["npm", "run", "build"], folder)
+            cost += Cost(first_list(["node", folder / "build/index.js"]).seconds)
+        return cost
+
+    documents = inputs.api_documents(bench.corpus, bench.work)
+    for job, builds, rounds, goals in [
+        ("import and generate", False, 15, (10, 3)),
+        ("from nothing to an answering TypeScript server", True, 3, (2, 4)),
+    ]:
+        for document, goal in zip(documents, goals, strict=True):
+            contenders = [partial(side, document, builds) for side in (ours, theirs)]
+            in_turn(1, *contenders)  # Warms the package cache.
+            report(
+                f"{job}, {document.name}",
+                "openapi-mcp-generator",
+                goal,
+                in_turn(rounds, *contenders),
+            )
+
+
+def start_up(bench: Bench) -> None:
+    for language, count, goal in [("TypeScript", 20, 2), ("TypeScript", 500, 3), ("Rust", 20, 25)]:
+        ours = bench.server(
+            f"start-{language}-{count}", language, {"tools": inputs.tool_list(count)}
+        )
+        costs = in_turn(
+            21, partial(first_list, ours), partial(first_list, ["node", quick_start(bench, count)])
+        )
+        report(
+            f"{language} server, spawn to tool list, {count} tools", "SDK quick start", goal, costs
+        )
+
+
+def lint(bench: Bench) -> None:
+    environment = bench.work / "python-peers"
+    if not environment.exists():
+        run([sys.executable, "-m", "venv", environment])
+        run([environment / "bin/pip", "install", "agent-friend==0.209.0"])
+    for count, rounds in [(10, 21), (5000, 5)]:
+        file = inputs.save(
+            bench.work / "lint.json", {"tools": inputs.real_tools(bench.corpus, count)}
+        )
+        theirs = partial(run, [environment / "bin/agent-friend", "grade", file], may_find=True)
+        report(
+            f"lint {count:,} tools",
+            "agent-friend",
+            10,
+            in_turn(rounds, partial(bench.run, ["lint", file], bench.work), theirs),
+        )
+
+
+def rust_builds(bench: Bench) -> None:
+    folder = bench.fresh("rust")
+    cold = Bench(bench.binary, folder, None)
+
+    def new(name: str, *flags: str) -> Cost:
+        return cold.run(
+            ["new", name, "--lang", "rust", "--dir", ".", "--config", "mcp.json", *flags], folder
+        )
+
+    def edit_and_sync() -> Cost:
+        handler = folder / "first/src/tools/greet.rs"
+        handler.write_text(handler.read_text().replace('"Hola', '"Hola!'))
+        return cold.run(["sync", "first"], folder)
+
+    new("plain", "--no-build")
+    run(["cargo", "fetch"], folder / "plain")
+    first = new("first")
+    report(
+        "first Rust server on a machine",
+        "`cargo build --release`",
+        2,
+        [first, run(["cargo", "build", "--release"], folder / "plain")],
+    )
+    names = iter(["second", "third", "fourth"])
+    report(
+        "each later Rust server", "the first", 10, [*in_turn(3, lambda: new(next(names))), first]
+    )
+    report(
+        "`sync` after one Rust handler edit",
+        "the first build",
+        25,
+        [*in_turn(5, edit_and_sync), first],
+    )
+    shutil.rmtree(folder)
+
+
+PARTS = {"openapi": from_openapi, "start": start_up, "lint": lint, "rust": rust_builds}
+
+
+def compare(bench: Bench, parts: list[str]) -> None:
+    print_header("What the user waits for", "bob-mcp", "Peer", "Ratio", "Goal")
+    for part in parts:
+        PARTS[part](bench)

@@ -1,0 +1,40 @@
+#!/usr/bin/env python3
+"""Installs bob-mcp's peers by name, runs each beside it, and prints docs/performance.md's tables.
+
+Runs on Linux, with Rust, Node.js, git and GNU time.
+"""
+
+import argparse
+from pathlib import Path
+
+import peers
+import scaling
+from bench import Bench
+from measure import run
+
+REPOSITORY = Path(__file__).resolve().parent.parent
+OWN_PARTS = {"commands": scaling.commands, "calls": scaling.calls}
+
+
+def main() -> None:
+    every_part = [*peers.PARTS, *OWN_PARTS]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=every_part, default=every_part)
+    parser.add_argument(
+        "--corpus", type=Path, help="real inputs, in place of made ones: tools/*.json and openapi/"
+    )
+    parser.add_argument("--work", type=Path, default=REPOSITORY / "target/bench")
+    options = parser.parse_args()
+
+    run(["cargo", "build", "--release", "--locked", "--target-dir", "target"], REPOSITORY)
+    binary = REPOSITORY / "target/release/bob-mcp"
+    bench = Bench(binary, options.work.resolve(), options.corpus and options.corpus.resolve())
+    print(f"The binary has {binary.stat().st_size / 2**20:.1f} MiB.")
+    peers.compare(bench, [part for part in options.only if part in peers.PARTS])
+    for name, part in OWN_PARTS.items():
+        if name in options.only:
+            part(bench)
+
+
+if __name__ == "__main__":
+    main()
