@@ -183,6 +183,18 @@ impl Entry {
         }
     }
 
+    /// Takes a header out, if it has this very value.
+    pub fn remove_header(&mut self, name: &str, value: &str) {
+        if let Some(Value::Object(headers)) = self.0.get_mut("headers")
+            && headers.get(name).is_some_and(|given| given == value)
+        {
+            headers.shift_remove(name);
+            if headers.is_empty() {
+                self.set("headers", None);
+            }
+        }
+    }
+
     /// Takes `new`'s command or URL, and keeps what the user chose: approvals, the timeout,
     /// unknown fields, and, while the kind of transport stays, `env`, `headers` and `cwd`.
     /// Of `new`'s variables, only those that are missing are added.

@@ -47,6 +47,9 @@ fn request(http: &Http, input_schema: &Value) -> Value {
     });
     if let Some(body) = body {
         let (layout, usual_type) = match body {
+            Body::Json(value) if http.body.is_none() => {
+                (json!({ "implied": value }), "application/json")
+            }
             Body::Json(value) => (json!({ "json": value }), "application/json"),
             Body::Form(form) => (
                 json!({ "form": fields(&form) }),

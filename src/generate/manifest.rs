@@ -40,6 +40,7 @@ pub fn write(spec: &Spec, checks: &[Checks<'_>], options: &Options<'_>) -> Strin
         "$spec": checksum(spec, options),
         "info": present(json!({ "name": options.name, "title": spec.title, "version": version, "description": spec.description })),
         "instructions": spec.instructions,
+        "url": options.url,
         "oauth": spec.oauth.as_ref().map(|oauth| json!({ "issuer": oauth.issuer, "audience": oauth.audience })),
         "variables": variables.collect::<Value>(),
     }));
@@ -64,6 +65,7 @@ pub fn write(spec: &Spec, checks: &[Checks<'_>], options: &Options<'_>) -> Strin
 fn checksum(spec: &Spec, options: &Options<'_>) -> String {
     let mut digest =
         Sha256::new().chain_update(format!("{} {:?}", options.name, options.transport));
+    digest.update(options.url.unwrap_or_default());
     digest.update(serde_json::to_vec(spec.document.value()).unwrap_or_default());
     for bytes in options.resource_files.values() {
         digest.update(String::from_utf8_lossy(bytes).replace("\r\n", "\n"));

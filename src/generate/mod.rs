@@ -56,6 +56,8 @@ pub struct Options<'a> {
     pub name: &'a str,
     pub language: Language,
     pub transport: Transport,
+    /// Where the HTTP server is hosted.
+    pub url: Option<&'a str>,
     /// The spec's file name in the project.
     pub spec_file: &'a str,
     /// The handler files of earlier runs that are not named exactly like their tools.
@@ -153,9 +155,15 @@ impl Features {
             "command" => self.command,
             "http" => self.http,
             "remote" => self.remote,
-            "network" => self.command || self.http,
+            "agent" => self.sends_requests(),
+            "network" => self.command || self.sends_requests(),
             _ => true,
         }
+    }
+
+    /// An HTTP server fetches its OAuth issuer's keys.
+    fn sends_requests(self) -> bool {
+        self.http || self.remote
     }
 }
 
@@ -219,6 +227,7 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
         "spec_file": options.spec_file,
         "is_rust": options.language == Language::Rust,
         "features": features,
+        "sends_requests": features.sends_requests(),
         "action_kinds": action_kinds,
         "unwritten": UNWRITTEN,
     });
@@ -249,6 +258,13 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
         Language::Typescript => typescript::files(&mut model)?,
         Language::Rust => rust::files(&mut model)?,
     });
+    if features.remote {
+        let dockerfile = format!("{}/Dockerfile.hbs", options.language.name());
+        let dockerfile = model.templates.render(&dockerfile, json!({}))?;
+        let ignored = templates::text("common/dockerignore");
+        files.push(File::new("Dockerfile", dockerfile, Owner::User));
+        files.push(File::new(".dockerignore", ignored, Owner::User));
+    }
     files.extend(lock::file(options.language, features, &package));
     let handlers = model.handlers.into_iter().map(|handler| HandlerFile {
         tool: handler.tool.name.clone(),

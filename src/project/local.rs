@@ -25,6 +25,8 @@ pub struct Local {
     pub built: Option<String>,
     /// The variables that bob-mcp last put in the entry.
     pub passed_variables: Vec<String>,
+    /// The URL in that entry, by which it is known after the project's URL has changed.
+    pub registered_url: Option<String>,
 }
 
 impl Local {

@@ -2,6 +2,7 @@
 
 pub mod build;
 pub mod env_file;
+pub mod hosting;
 mod local;
 mod package;
 pub mod registration;
@@ -95,6 +96,7 @@ impl Project {
             name: &self.settings.name,
             language: self.settings.language,
             transport: self.settings.transport,
+            url: self.settings.url.as_deref(),
             spec_file: &source.file_name,
             handler_stems: &self.settings.handlers,
             resource_files: &source.resource_files,

@@ -17,6 +17,8 @@ use crate::generate::Language;
 /// Versions and scripts, by `table/name`.
 pub type Managed = BTreeMap<String, String>;
 
+/// The SDK's HTTP server, which leaves a Rust project with the HTTP transport.
+const REMOTE_FEATURE: &str = "transport-streamable-http-server";
 const TABLES: [&str; 3] = ["scripts", "dependencies", "devDependencies"];
 
 /// What bob-mcp puts in a package file, read from a fresh one.
@@ -157,14 +159,14 @@ fn edit_toml(current: &str, fresh: &str, edits: &[(&str, &str, Edit<'_>)]) -> St
         if let (Some(entry), Some(features)) =
             (entry, needed.get("features").and_then(Item::as_array))
         {
-            add_features(entry, features);
+            merge_features(entry, features);
         }
     }
     document.to_string()
 }
 
-/// Features are only ever added: the user's code may rely on any of them.
-fn add_features(entry: &mut Item, needed: &toml_edit::Array) {
+/// Other features are only ever added: the user's code may rely on any of them.
+fn merge_features(entry: &mut Item, needed: &toml_edit::Array) {
     if let Some(version) = entry.as_str() {
         *entry = toml_edit::value(toml_edit::InlineTable::from_iter([("version", version)]));
     }
@@ -176,6 +178,10 @@ fn add_features(entry: &mut Item, needed: &toml_edit::Array) {
     let Some(features) = features.and_then(Item::as_array_mut) else {
         return;
     };
+    let is_remote = |feature: &toml_edit::Value| feature.as_str() == Some(REMOTE_FEATURE);
+    if !needed.iter().any(is_remote) {
+        features.retain(|feature| !is_remote(feature));
+    }
     for feature in needed.iter().filter_map(toml_edit::Value::as_str) {
         if !features
             .iter()

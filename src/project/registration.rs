@@ -7,15 +7,17 @@ use std::time::Duration;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use super::hosting::{self, Auth, Trial};
 use super::{Project, build, env_file, forward_slashes};
 use crate::bob::{self, Bob, Entry, Scope};
-use crate::client::Client;
+use crate::client::{Client, Endpoint, Remote, Route};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::{Features, Language, seal};
 use crate::spec::Spec;
 
 /// Changes with each build, which makes Bob reconnect.
 const BUILD_STAMP: &str = "BOB_MCP_BUILD";
+const REBUILD: &str = "rebuild everything with `bob-mcp sync --force`";
 const START_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// What Bob strips from the environment and a corporate network needs: our name, and Bob's.
@@ -39,7 +41,13 @@ pub struct Registration<'a> {
 }
 
 impl Registration<'_> {
-    /// The entry for the server as it is built now.
+    /// The entry that reaches the server where it is hosted, if the project says where.
+    pub fn hosted_entry(&self, auth: Auth) -> Option<Entry> {
+        let settings = &self.project.settings;
+        Some(hosting::entry(&settings.name, settings.url.as_ref()?, auth))
+    }
+
+    /// The entry that starts the server as it is built now.
     pub fn entry(&self, spec: &Spec, features: Features, node: Option<&Path>) -> Entry {
         let settings = &self.project.settings;
         let declared = spec
@@ -78,7 +86,10 @@ impl Registration<'_> {
                 &[artifact],
                 &env,
             ),
-            Language::Rust => Entry::stdio(&artifact, &[], &env),
+            Language::Rust => {
+                let flag = features.remote.then(|| "--stdio".to_owned());
+                Entry::stdio(&artifact, flag.as_slice(), &env)
+            }
         }
     }
 
@@ -166,6 +177,10 @@ impl Registration<'_> {
             }
         }
         entry.repoint(fresh);
+        if fresh.headers().next().is_none() {
+            let ours = hosting::authorization(&self.project.settings.name);
+            entry.remove_header("Authorization", &ours);
+        }
         entry.set_env(
             BUILD_STAMP,
             fresh
@@ -177,6 +192,13 @@ impl Registration<'_> {
     }
 
     fn is_ours(&self, entry: &Entry) -> bool {
+        if let Some(url) = entry.url() {
+            let known = [
+                &self.project.settings.url,
+                &self.project.local.registered_url,
+            ];
+            return known.into_iter().flatten().any(|known| known == url);
+        }
         let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
         let folder = real(self.project.folder.clone());
         let mut paths = entry
@@ -196,31 +218,66 @@ impl Registration<'_> {
     pub fn connect(&self, entry: &Entry, spec: &Spec, secrets: Vec<String>) -> Result<Duration> {
         let mut endpoint = bob::launch(entry, self.bob.project_root())?;
         endpoint.secrets.extend(secrets);
-        let mut client = Client::connect(&endpoint, START_TIMEOUT)?;
-        let served = client.list_tools()?;
-        let differs = |index: &usize| {
-            !spec
-                .tools
-                .get(*index)
-                .zip(served.get(*index))
-                .is_some_and(|(tool, served)| is_same(&tool.definition(), served))
+        hold_to_spec(&endpoint, spec)
+    }
+
+    /// Starts the server over HTTP. It must turn a stranger away, and serve whoever has `token`.
+    pub fn connect_over_http(
+        &self,
+        spec: &Spec,
+        node: Option<&Path>,
+        token: Option<&str>,
+        secrets: &[String],
+    ) -> Result<()> {
+        let trial = Trial::start(self.project, node, START_TIMEOUT)?;
+        let endpoint = |token: Option<&str>| Endpoint {
+            route: Route::Http(Remote {
+                url: trial.url.clone(),
+                headers: Vec::from_iter(
+                    token.map(|token| ("Authorization".to_owned(), format!("Bearer {token}"))),
+                ),
+            }),
+            secrets: secrets.to_vec(),
         };
-        match (0..spec.tools.len().max(served.len())).find(differs) {
-            None => Ok(client.startup),
-            Some(index) => {
-                let name = spec
-                    .tools
-                    .get(index)
-                    .map(|tool| tool.name.as_str())
-                    .or(served.get(index).and_then(|tool| tool["name"].as_str()));
-                let fault = Diagnostic::error(format!(
-                    "the server's tool `{}` is not as the spec has it",
-                    name.unwrap_or_default()
-                ));
-                Err(fault
-                    .help("rebuild everything with `bob-mcp sync --force`")
-                    .into())
+        match Client::connect(&endpoint(None), START_TIMEOUT) {
+            Err(error) if error.to_string().contains("401 Unauthorized") => {}
+            Err(error) => return Err(error),
+            Ok(_) => {
+                let fault = Diagnostic::error("the server answers over HTTP without a token");
+                return Err(fault.help(REBUILD).into());
             }
+        }
+        if token.is_some() {
+            hold_to_spec(&endpoint(token), spec)?;
+        }
+        Ok(())
+    }
+}
+
+/// How long the server took to answer, if its tools are the spec's.
+fn hold_to_spec(endpoint: &Endpoint, spec: &Spec) -> Result<Duration> {
+    let mut client = Client::connect(endpoint, START_TIMEOUT)?;
+    let served = client.list_tools()?;
+    let differs = |index: &usize| {
+        !spec
+            .tools
+            .get(*index)
+            .zip(served.get(*index))
+            .is_some_and(|(tool, served)| is_same(&tool.definition(), served))
+    };
+    match (0..spec.tools.len().max(served.len())).find(differs) {
+        None => Ok(client.startup),
+        Some(index) => {
+            let name = spec
+                .tools
+                .get(index)
+                .map(|tool| tool.name.as_str())
+                .or(served.get(index).and_then(|tool| tool["name"].as_str()));
+            let fault = Diagnostic::error(format!(
+                "the server's tool `{}` is not as the spec has it",
+                name.unwrap_or_default()
+            ));
+            Err(fault.help(REBUILD).into())
         }
     }
 }

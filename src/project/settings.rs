@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use toml_edit::{DocumentMut, Item, Table};
 
+use super::hosting;
 use super::package::Managed;
 use crate::bob::Scope;
 use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name};
@@ -95,6 +96,9 @@ impl Settings {
                 .err()
                 .map(|fault| fault.at(document.locate("/name"))),
         );
+        if let Some(Err(Error(found))) = settings.url.as_deref().map(hosting::parse_url) {
+            faults.extend(found.into_iter().map(|it| it.at(document.locate("/url"))));
+        }
         if faults.is_empty() {
             Ok(Some(settings))
         } else {

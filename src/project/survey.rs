@@ -254,8 +254,14 @@ impl Surveyor<'_> {
             .into_iter()
             .flat_map(|folder| self.files_in(folder))
             .filter(|path| !path.starts_with(&generated));
+        // `String::` does not name the crate `ring`.
+        let names = |code: &str, spelling: &str| {
+            code.match_indices(spelling).any(|(at, _)| {
+                spelling.starts_with(['"', '\'']) || !code[..at].ends_with(char::is_alphanumeric)
+            })
+        };
         own.flat_map(fs::read_to_string)
-            .any(|code| spellings.iter().any(|spelling| code.contains(spelling)))
+            .any(|code| spellings.iter().any(|spelling| names(&code, spelling)))
     }
 
     /// Generated files and handlers that the plan no longer has.

@@ -25,4 +25,4 @@ mod tools;
 pub mod types;
 
 #[allow(unused_imports, reason = "handlers use what they need")]
-pub use runtime::{Context, Payload, Reply, log, serve};
+pub use runtime::{Caller, Context, Payload, Reply, log, serve};

@@ -11,38 +11,51 @@ const BUNDLED =
 /** A server that is still running may yet load a part of an earlier build. */
 const KEEP_OLD_PARTS_MS = 7 * 24 * 60 * 60 * 1000;
 const RUNTIME = "./src/generated/runtime";
+const ENTRIES = {
+  stdio: `${RUNTIME}/stdio.ts`,
+  http: `${RUNTIME}/remote/main.ts`,
+};
 
 const { dependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
 
 const tsc = spawn(process.execPath, ["node_modules/typescript/bin/tsc"], {
   stdio: "inherit",
 });
-const [[status], bundle] = await Promise.all([
+const entries = Object.entries(ENTRIES).filter(([, file]) =>
+  fs.existsSync(file),
+);
+const [[status], ...bundles] = await Promise.all([
   once(tsc, "exit"),
-  build({
-    entryPoints: [`${RUNTIME}/stdio.ts`],
-    outdir: "dist",
-    bundle: true,
-    splitting: true,
-    minify: true,
-    platform: "node",
-    format: "esm",
-    target: "node20",
-    loader: { ".json": "text" },
-    alias: { "@modelcontextprotocol/server/_shims": `${RUNTIME}/sdk-shims.ts` },
-    external: Object.keys(dependencies).filter((name) => !BUNDLED.test(name)),
-    // Bundled CommonJS packages still require Node's own modules.
-    banner: {
-      js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',
-    },
-    write: false,
-  }).catch(() => undefined),
+  // Apart, so that stdio loads nothing of HTTP's.
+  ...entries.map(([name, file]) =>
+    build({
+      entryPoints: { [name]: file },
+      outdir: "dist",
+      bundle: true,
+      splitting: true,
+      minify: true,
+      platform: "node",
+      format: "esm",
+      target: "node20",
+      loader: { ".json": "text" },
+      alias: {
+        "@modelcontextprotocol/server/_shims": `${RUNTIME}/sdk-shims.ts`,
+      },
+      external: Object.keys(dependencies).filter((name) => !BUNDLED.test(name)),
+      // Bundled CommonJS packages still require Node's own modules.
+      banner: {
+        js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);',
+      },
+      write: false,
+    }).catch(() => undefined),
+  ),
 ]);
-if (status !== 0 || !bundle) process.exit(1);
+if (status !== 0 || bundles.includes(undefined)) process.exit(1);
 
 fs.mkdirSync("dist", { recursive: true });
-// The entry points come first in the list, and must not be started before their parts exist.
-for (const file of bundle.outputFiles.toReversed())
+if (!fs.existsSync(ENTRIES.http)) fs.rmSync("dist/http.js", { force: true });
+// An entry point comes first in its list, and must not be started before its parts exist.
+for (const file of bundles.flatMap((bundle) => bundle.outputFiles).toReversed())
   fs.writeFileSync(file.path, file.contents);
 for (const name of fs.readdirSync("dist")) {
   const age = Date.now() - fs.statSync(`dist/${name}`).mtimeMs;

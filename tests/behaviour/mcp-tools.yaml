@@ -63,6 +63,9 @@ tools:
     http: { method: PATCH, path: /echo, body: "{items}", contentType: application/json-patch+json }
   - name: post_nothing
     http: { method: POST, path: /echo }
+  - name: post_object
+    parameters: { title: *text }
+    http: { method: POST, path: /echo, body: {} }
   - name: delete_item
     parameters: { force: { type: boolean } }
     http: { method: DELETE, path: /echo }
@@ -173,6 +176,10 @@ tools:
     handler: true
     parameters: *route
     http: *authorised
+  - name: whoami
+    scopes: [notes:read, notes:write]
+    inputSchema: { type: object }
+    annotations: { readOnlyHint: true, x-team: docs }
   - name: unwritten
   - name: odd_names
     parameters: { __proto__: { type: integer }, constructor: *text, self: *text }

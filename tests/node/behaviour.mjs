@@ -1,23 +1,23 @@
 // Runs tests/behaviour/cases.json against a registered server, with the official client.
-// Usage: node behaviour.mjs CONFIG_FILE
+// Usage: node behaviour.mjs CONFIG_FILE [http [PROTOCOL_VERSION]]
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { startApi } from "./api.mjs";
 import { launch, readEntry } from "./bob.mjs";
+import { bearer, connect, host, until } from "./hosted.mjs";
 
 const SECRETS =
-  /tok-stored-1|tok-passed-2|tok-broad-3|#c\$d|%23c%24d|YW5uOnRvay1/;
+  /tok-stored-1|tok-shared-4|tok-passed-2|tok-broad-3|#c\$d|%23c%24d|YW5uOnRvay1/;
 
 const cases = JSON.parse(
   readFileSync(new URL("../behaviour/cases.json", import.meta.url), "utf8"),
 );
 const entry = readEntry(process.argv[2], "behaviour");
-const transportName = "stdio";
+const [transportName = "stdio", version] = process.argv.slice(3);
 const api = await startApi(process.cwd());
 let logs = "";
 
@@ -31,6 +31,25 @@ async function start(extra = {}) {
   };
   for (const [name, value] of Object.entries(extra))
     env[name] = places[value] ?? value;
+  return transportName === "stdio" ? overStdio(env) : overHttp(env);
+}
+
+async function overHttp(env) {
+  const server = await host(
+    entry,
+    { ...env, STRAY: "1" },
+    (text) => (logs += text),
+  );
+  const client = await connect(
+    server.url,
+    { requestInit: { headers: bearer() } },
+    version,
+  );
+  client.onclose = () => server.child.kill("SIGKILL");
+  return client;
+}
+
+async function overStdio(env) {
   const options = launch(entry, env);
   const transport = new StdioClientTransport({
     ...options,
@@ -41,13 +60,6 @@ async function start(extra = {}) {
   client.onerror = (error) => (logs += `protocol fault: ${error}`);
   await client.connect(transport);
   return client;
-}
-
-async function until(isTrue) {
-  for (let tries = 0; !isTrue(); tries += 1) {
-    assert.ok(tries < 1000, `never true: ${isTrue}`);
-    await sleep(10);
-  }
 }
 
 async function checkRequest({ headers = {}, body, parts, ...line }) {
@@ -128,8 +140,12 @@ after(async () => {
   await shared.close();
 });
 
+// A stateless server cannot tell which call a handshake-era client's cancellation means.
+const canCancel = transportName === "stdio" || version;
+
 for (const expected of cases.filter(
-  ({ transport = transportName }) => transport === transportName,
+  ({ transport = transportName, cancel }) =>
+    transport === transportName && (canCancel || !cancel),
 )) {
   test(expected.about, { timeout: 20_000 }, async () => {
     const client = expected.env ? await start(expected.env) : shared;

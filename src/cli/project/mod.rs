@@ -8,11 +8,11 @@ mod variables;
 
 use std::path::PathBuf;
 
-use super::{Format, Outcome};
+use super::{Format, Outcome, output};
 use crate::bob::Scope;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::Transport;
-use crate::project::{self, Project};
+use crate::project::{self, Project, hosting};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -40,6 +40,9 @@ struct Flags {
     /// Serve over stdio alone, or over Streamable HTTP too [default: stdio]
     #[arg(long, ignore_case = true)]
     transport: Option<Transport>,
+    /// Where the HTTP server is hosted; Bob then calls it there, and starts nothing
+    #[arg(long)]
+    url: Option<String>,
     /// Store a variable in the project's .env; KEY alone takes it from the environment
     #[arg(long, value_name = "KEY=VALUE")]
     env: Vec<String>,
@@ -75,6 +78,22 @@ impl Flags {
         }
         settings.scope = self.scope.unwrap_or(settings.scope);
         settings.transport = self.transport.unwrap_or(settings.transport);
+        let registered = &mut project.local.registered_url;
+        *registered = registered.take().or_else(|| settings.url.clone());
+        match (&self.url, self.transport) {
+            (Some(_), Some(Transport::Stdio)) => {
+                let fault = Diagnostic::error("a server at `--url` needs the HTTP transport");
+                return Err(fault.help("leave out `--transport stdio`").into());
+            }
+            (Some(url), _) => {
+                let url = hosting::parse_url(url)?;
+                output::diagnostics(&hosting::url_warnings(&url));
+                settings.url = Some(url.into());
+                settings.transport = Transport::Http;
+            }
+            (None, _) if settings.transport == Transport::Stdio => settings.url = None,
+            (None, _) => {}
+        }
         settings.release |= self.release;
         if let Some(config) = &self.config {
             project.local.config = Some(project::absolute(config)?);

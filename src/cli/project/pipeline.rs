@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Error, Result, Severity};
 use crate::generate::{self, Language, Plan};
 use crate::lint;
 use crate::project::env_file::EnvFile;
+use crate::project::hosting::{self, Auth};
 use crate::project::registration::Registration;
 use crate::project::{Local, Project, SpecSource, Survey, build};
 use crate::spec::Spec;
@@ -42,13 +43,17 @@ impl Job<'_> {
         let mut env = EnvFile::read(&self.project.folder)?;
         variables::take_flags(&mut env, &self.source.spec, &self.flags.env)?;
         let mut summary = Summary::new(&self.project, &self.source, &findings, self.flags.dry_run);
+        let auth = Auth::of(&self.source.spec, &env);
+        if plan.features.remote {
+            let url = self.project.settings.url.as_deref().map(hosting::parse_url);
+            hosting::prepare(&mut env, auth, url.transpose()?.as_ref())?;
+            summary.auth = Some(auth);
+        }
         if self.flags.registers() {
-            let node = which::which("node").ok();
-            summary.configs = self.registration().preview(&self.registration().entry(
-                &self.source.spec,
-                plan.features,
-                node.as_deref(),
-            ))?;
+            let (registration, node) = (self.registration(), which::which("node").ok());
+            let local = || registration.entry(&self.source.spec, plan.features, node.as_deref());
+            summary.configs =
+                registration.preview(&registration.hosted_entry(auth).unwrap_or_else(local))?;
         }
 
         if !self.flags.dry_run {
@@ -168,7 +173,9 @@ impl Job<'_> {
         let spec = &self.source.spec;
         let registration = self.registration();
         let fresh = registration.entry(spec, plan.features, node.as_deref());
-        let entry = if self.flags.registers() {
+        let auth = Auth::of(spec, env);
+        let hosted = registration.hosted_entry(auth);
+        let entry = if self.flags.registers() && hosted.is_none() {
             registration.merged(&fresh)?
         } else {
             fresh.clone()
@@ -182,8 +189,21 @@ impl Job<'_> {
                 summary::count(spec.tools.len(), "tool")
             ),
         );
+        if plan.features.remote {
+            let token = env
+                .values()
+                .remove(hosting::TOKEN)
+                .filter(|_| auth == Auth::Token);
+            let secrets = variables::secrets(env, spec);
+            registration.connect_over_http(spec, node.as_deref(), token.as_deref(), &secrets)?;
+            let outcome = match auth {
+                Auth::Token => "over HTTP too, and only with the token",
+                Auth::OAuth => "over HTTP too, where it asks for an OAuth sign-in",
+            };
+            output::step("Connected", outcome);
+        }
         if self.flags.registers() {
-            summary.configs = self.register(&fresh)?;
+            summary.configs = self.register(&hosted.unwrap_or(fresh))?;
             summary.is_registered = true;
         }
         Ok(())
@@ -208,6 +228,7 @@ impl Job<'_> {
         }
         self.project.local.passed_variables =
             fresh.env().map(|(name, _)| name.to_owned()).collect();
+        self.project.local.registered_url = fresh.url().map(str::to_owned);
         Ok(changes)
     }
 

@@ -7,6 +7,8 @@ use serde_json::{Value, json};
 use crate::bob::{self, Scope};
 use crate::cli::{Format, output};
 use crate::diagnostic::{Diagnostic, Result, printable};
+use crate::generate::Language;
+use crate::project::hosting::{self, Auth};
 use crate::project::{Change, Project, Settings, SpecSource, Survey, Verb};
 use crate::report::{self, Report};
 
@@ -28,6 +30,8 @@ pub struct Summary {
     /// Where the user's displaced files were copied.
     pub copies: Option<PathBuf>,
     pub unset: Vec<String>,
+    /// Present if the project serves HTTP.
+    pub auth: Option<Auth>,
 }
 
 impl Summary {
@@ -76,6 +80,8 @@ impl Summary {
             "language": self.settings.language,
             "scope": self.settings.scope,
             "transport": self.settings.transport,
+            "url": self.settings.url,
+            "auth": self.auth,
             "tools": self.tools,
             "dryRun": self.is_dry_run,
             "built": self.is_built,
@@ -160,6 +166,12 @@ impl Summary {
         } else if !self.is_registered {
             steps.push(format!("To register it, run: {sync}"));
         }
+        if let Some(auth) = self.auth {
+            steps.extend(self.hosting_steps(auth));
+        }
+        if self.settings.url.is_some() {
+            return steps;
+        }
         let is_new = self.configs.iter().any(|change| change.old.is_none());
         if self.is_registered
             && self.needs_restart
@@ -180,6 +192,34 @@ impl Summary {
             ));
         }
         steps
+    }
+
+    /// How to start the HTTP server, and how Bob gets in.
+    fn hosting_steps(&self, auth: Auth) -> [String; 2] {
+        let Settings { name, url, .. } = &self.settings;
+        let start = match self.settings.language {
+            Language::Typescript => "npm start",
+            Language::Rust => "cargo run",
+        };
+        let folder = shell_word(&self.folder);
+        let (token, variable) = (hosting::TOKEN, hosting::token_variable(name));
+        let reach = match (url, auth) {
+            (None, _) => format!(
+                "Bob starts its own copy over stdio. Once the server is hosted, run: bob-mcp sync {folder} --url URL"
+            ),
+            (Some(url), Auth::OAuth) => format!("Bob calls {url}, and asks you to sign in."),
+            (Some(url), Auth::Token) => format!(
+                "Bob calls {url}. Set {variable} in Bob's environment to the server's {token}."
+            ),
+        };
+        let guard = match auth {
+            Auth::Token => format!(", guarded by the {token} in .env"),
+            Auth::OAuth => String::new(),
+        };
+        [
+            format!("To serve HTTP{guard}, run: cd {folder} && {start}"),
+            reach,
+        ]
     }
 }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::cli::output;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::project::env_file::EnvFile;
+use crate::project::hosting;
 use crate::project::registration::NETWORK_VARIABLES;
 use crate::spec::{Action, EnvVar, Spec};
 
@@ -137,6 +138,8 @@ pub fn secrets(file: &EnvFile, spec: &Spec) -> Vec<String> {
     spec.env
         .iter()
         .filter(|variable| variable.secret)
-        .filter_map(|variable| values.remove(&variable.name))
+        .map(|variable| variable.name.as_str())
+        .chain([hosting::TOKEN])
+        .filter_map(|name| values.remove(name))
         .collect()
 }

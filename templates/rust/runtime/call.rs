@@ -7,7 +7,7 @@ use rmcp::model::CallToolResult;
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
 
-use super::context::{Context, Handler};
+use super::context::{Caller, Context, Handler};
 use super::manifest::Tool;
 use super::payload::MARGIN_BYTES;
 use super::reply::{self, Reply};
@@ -20,6 +20,7 @@ pub async fn call(
     tool: &'static Tool,
     arguments: Arguments,
     cancelled: &CancellationToken,
+    caller: Option<Caller>,
 ) -> CallToolResult {
     let cancellation = cancelled.child_token();
     let _cancel_when_over = cancellation.clone().drop_guard();
@@ -28,6 +29,7 @@ pub async fn call(
         env: Env,
         arguments,
         cancellation,
+        caller,
         tool,
     };
     let outcome = tokio::select! {

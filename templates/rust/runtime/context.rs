@@ -24,7 +24,18 @@ pub struct Context {
     pub arguments: Arguments,
     /// Cancelled when the call times out or its client gives up.
     pub cancellation: CancellationToken,
+    /// Who signed in with OAuth. Nobody has on stdio, or with the shared token.
+    pub caller: Option<Caller>,
     pub(super) tool: &'static Tool,
+}
+
+/// What the caller's verified token says. The token itself is never handed on.
+#[derive(Clone, Debug)]
+pub struct Caller {
+    pub subject: Option<String>,
+    pub client_id: Option<String>,
+    pub scopes: Vec<String>,
+    pub claims: Value,
 }
 
 impl Context {

@@ -18,10 +18,19 @@ pub static MANIFEST: LazyLock<Manifest> = LazyLock::new(|| {
 pub struct Manifest {
     pub info: Implementation,
     pub instructions: Option<String>,
+    /// Where the HTTP server is hosted.
+    pub url: Option<String>,
+    pub oauth: Option<OAuth>,
     pub variables: BTreeMap<String, Variable>,
     pub tools: Vec<Tool>,
     pub resources: Vec<DeclaredResource>,
     pub prompts: Vec<DeclaredPrompt>,
+}
+
+#[derive(Deserialize)]
+pub struct OAuth {
+    pub issuer: String,
+    pub audience: String,
 }
 
 #[derive(Deserialize)]
@@ -38,6 +47,8 @@ pub struct Tool {
     pub definition: Value,
     pub timeout_seconds: f64,
     pub max_bytes: usize,
+    #[serde(default)]
+    pub scopes: Vec<String>,
     pub action: Option<Action>,
     /// The schemas in draft 2020-12, where the published ones would be read differently.
     input_check: Option<Value>,
@@ -62,6 +73,13 @@ pub struct DeclaredPrompt {
 }
 
 impl Manifest {
+    pub fn definitions(&self) -> Value {
+        self.tools
+            .iter()
+            .map(|tool| tool.definition.clone())
+            .collect()
+    }
+
     pub fn tool(&self, name: &str) -> Option<&Tool> {
         self.tools.iter().find(|tool| tool.name() == name)
     }

@@ -1,6 +1,7 @@
 //! Keeps secrets out of results, errors and logs.
 
 use std::cmp::Reverse;
+use std::io::Write;
 use std::sync::{LazyLock, PoisonError, RwLock};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -99,5 +100,6 @@ pub fn appears_in(text: &str) -> bool {
 }
 
 pub fn log(line: &str) {
-    std::eprintln!("{}", redact(line));
+    // One write keeps lines whole, and a closed stderr is no reason to panic.
+    let _ = std::io::stderr().write_all((redact(line) + "\n").as_bytes());
 }

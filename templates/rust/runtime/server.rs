@@ -10,13 +10,17 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use serde::Deserialize;
 
 use super::call::call;
+use super::context::Caller;
 use super::manifest::MANIFEST;
 
 type Request = rmcp::service::RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
 type Answer<T> = Result<T, ErrorData>;
 
-pub struct Server;
+#[derive(Default)]
+pub struct Server {
+    pub caller: Option<Caller>,
+}
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
@@ -50,7 +54,9 @@ impl ServerHandler for Server {
             .tool(&params.name)
             .ok_or_else(|| invalid(format!("Unknown tool: {}", params.name)))?;
         let arguments = params.arguments.unwrap_or_default();
-        Ok(call(tool, arguments, &request.ct).await.into())
+        Ok(call(tool, arguments, &request.ct, self.caller.clone())
+            .await
+            .into())
     }
 
     async fn list_resources(&self, _: Page, _: Request) -> Answer<ListResourcesResult> {

@@ -21,7 +21,7 @@ pub fn serve() -> Result<()> {
 }
 
 async fn converse() -> Result<()> {
-    match Verbatim.serve(stdio_pipes()).await {
+    match Verbatim(Server::default()).serve(stdio_pipes()).await {
         Ok(service) => Ok(service.waiting().await.map(drop)?),
         Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
         Err(error) => Err(error.into()),
@@ -29,7 +29,7 @@ async fn converse() -> Result<()> {
 }
 
 /// Lists the tools exactly as the spec has them: the SDK's types drop annotations they do not know.
-struct Verbatim;
+struct Verbatim(Server);
 
 impl Service<RoleServer> for Verbatim {
     async fn handle_request(
@@ -37,15 +37,11 @@ impl Service<RoleServer> for Verbatim {
         request: ClientRequest,
         context: RequestContext<RoleServer>,
     ) -> Result<ServerResult, ErrorData> {
-        match Server.handle_request(request, context).await? {
+        match self.0.handle_request(request, context).await? {
             ServerResult::ListToolsResult(mut list) => {
                 list.tools.clear();
                 let mut list = serde_json::to_value(list).map_err(internal)?;
-                list["tools"] = MANIFEST
-                    .tools
-                    .iter()
-                    .map(|tool| tool.definition.clone())
-                    .collect();
+                list["tools"] = MANIFEST.definitions();
                 Ok(ServerResult::CustomResult(CustomResult(list)))
             }
             result => Ok(result),
@@ -57,10 +53,10 @@ impl Service<RoleServer> for Verbatim {
         notification: ClientNotification,
         context: NotificationContext<RoleServer>,
     ) -> Result<(), ErrorData> {
-        Server.handle_notification(notification, context).await
+        self.0.handle_notification(notification, context).await
     }
 
     fn get_info(&self) -> ServerConfig {
-        Server.get_info()
+        self.0.get_info()
     }
 }

@@ -2,6 +2,7 @@
 
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { handlers, perform } from "../tools.js";
+import type { Caller } from "./context.js";
 import type { Tool } from "./manifest.js";
 import { MARGIN_BYTES, type Payload, WHOLE_BYTES, relay } from "./payload.js";
 import { finish, toErrorResult, toResult } from "./reply.js";
@@ -13,6 +14,7 @@ export async function call(
   tool: Tool,
   args: Arguments,
   cancelled: AbortSignal,
+  caller: Caller | undefined,
 ): Promise<CallToolResult> {
   const controller = new AbortController();
   let timer: NodeJS.Timeout | undefined;
@@ -33,7 +35,7 @@ export async function call(
     cancelled.throwIfAborted();
     const output = await Promise.race([
       stopped,
-      run(tool, args, controller.signal),
+      run(tool, args, controller.signal, caller),
     ]);
     return finish(tool, toResult(tool, output));
   } catch (error) {
@@ -47,6 +49,7 @@ async function run(
   tool: Tool,
   args: Arguments,
   signal: AbortSignal,
+  caller: Caller | undefined,
 ): Promise<unknown> {
   check(tool, args);
   const act = (given: object, limit: number): Promise<Payload> => {
@@ -61,6 +64,7 @@ async function run(
   return handler(args as never, {
     env,
     signal,
+    caller,
     run: async (given) => (await act(given, limit)).whole(),
   });
 }

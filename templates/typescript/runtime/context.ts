@@ -9,6 +9,16 @@ export interface Context {
   env: Env;
   /** Aborted when the call times out or its client gives up. */
   signal: AbortSignal;
+  /** Who signed in with OAuth. Nobody has on stdio, or with the shared token. */
+  caller: Caller | undefined;
+}
+
+/** What the caller's verified token says. The token itself is never handed on. */
+export interface Caller {
+  subject: string | undefined;
+  clientId: string | undefined;
+  scopes: string[];
+  claims: Record<string, unknown>;
 }
 
 export interface ActionContext<Args> extends Context {

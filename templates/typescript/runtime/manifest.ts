@@ -17,10 +17,18 @@ export type Schema = Record<string, unknown>;
 export interface Manifest {
   info: Implementation;
   instructions?: string;
+  /** Where the HTTP server is hosted. */
+  url?: string;
+  oauth?: OAuth;
   variables: Record<string, Variable | undefined>;
   tools: Tool[];
   resources: DeclaredResource[];
   prompts: DeclaredPrompt[];
+}
+
+export interface OAuth {
+  issuer: string;
+  audience: string;
 }
 
 export interface Variable {
@@ -34,6 +42,7 @@ export interface Tool {
   definition: Definition;
   timeoutSeconds: number;
   maxBytes: number;
+  scopes?: string[];
   action?: Action;
   /** The schemas in draft 2020-12, where the published ones would be read differently. */
   inputCheck?: Schema;

@@ -8,6 +8,7 @@ import {
   Server,
   type StandardSchemaV1,
 } from "@modelcontextprotocol/server";
+import type { Caller } from "./context.js";
 import { findTool, manifest } from "./manifest.js";
 import { fillText } from "./template.js";
 
@@ -27,7 +28,7 @@ export function callsInFlight(): number {
 }
 
 /** The low-level server, because McpServer converts every schema before it answers. */
-export function createServer(): Server {
+export function createServer(caller?: Caller): Server {
   const server = new Server(manifest.info, {
     capabilities: { tools: {} },
     instructions: manifest.instructions,
@@ -45,7 +46,7 @@ export function createServer(): Server {
       try {
         // Loaded on first use, as a client waits for the tool list before anything else.
         const { call } = await import("./call.js");
-        return await call(tool, params.arguments ?? {}, mcpReq.signal);
+        return await call(tool, params.arguments ?? {}, mcpReq.signal, caller);
       } finally {
         inFlight -= 1;
       }

@@ -36,7 +36,7 @@ process.stdout.on("error", () => process.exit());
 // One handler's stray promise or timer must not take the other tools down.
 process.on("uncaughtException", (error) => console.error(error));
 
-serveStdio(createServer, {
+serveStdio(() => createServer(), {
   transport: new StdioServerTransport(input, output),
   onerror: console.error,
 });

@@ -25,8 +25,8 @@ pub fn build(sandbox: &Sandbox, language: Language, flags: &[&str]) {
         SECRETS[1],
     ];
     let written = sandbox.run(&[&new, flags].concat()).status(0);
-    for name in
-        ["typed", "misbehave", "reshape"].map(|tool| format!("{tool}.{}", language.extension))
+    for name in ["typed", "misbehave", "reshape", "whoami"]
+        .map(|tool| format!("{tool}.{}", language.extension))
     {
         let handler = sandbox.read(in_repository(&format!("tests/behaviour/handlers/{name}")));
         sandbox.write(project.join("src/tools").join(name), handler);

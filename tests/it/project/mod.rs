@@ -4,6 +4,7 @@ mod behaviour;
 mod corpus;
 mod examples;
 mod first_run;
+mod remote;
 mod sync;
 
 use std::path::{Path, PathBuf};

@@ -14,9 +14,14 @@ use crate::generated::runtime::template::{Arguments, Template, spread, to_text};
 #[serde(rename_all = "lowercase")]
 pub enum Body {
     Json(Shape),
+    /// JSON that the spec does not ask for, which is sent only if it holds an argument.
+    Implied(Shape),
     Form(Vec<Field>),
     Multipart(Vec<Part>),
-    Raw { value: Template, base64: bool },
+    Raw {
+        value: Template,
+        base64: bool,
+    },
 }
 
 #[derive(Deserialize)]
@@ -49,7 +54,9 @@ impl Body {
                     .to_string()
                     .into(),
             ),
-            Self::Json(shape) => shape.fill(arguments)?.map(|value| value.to_string().into()),
+            Self::Json(shape) | Self::Implied(shape) => {
+                shape.fill(arguments)?.map(|value| value.to_string().into())
+            }
             Self::Form(fields) => Some(url_encoded(fields, arguments)?.into()),
             Self::Raw { value, base64 } => value
                 .text(arguments)?

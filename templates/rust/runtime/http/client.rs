@@ -1,53 +1,16 @@
-//! Sends a request: proxies, certificates, redirects and retries.
+//! Sends a request: redirects and retries.
 
-use std::sync::LazyLock;
 use std::time::{Duration, SystemTime};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use reqwest::header::{ACCEPT, CONTENT_LENGTH, CONTENT_TYPE, LOCATION, RETRY_AFTER};
-use reqwest::{Certificate, Client, Method, NoProxy, Proxy, Request, Response, redirect};
+use reqwest::{Method, Request, Response};
 
-use crate::generated::runtime::manifest::MANIFEST;
-use crate::generated::runtime::{network, secrets};
+use crate::generated::runtime::{agent, secrets};
 
 const MOST_REDIRECTS: usize = 5;
 const RETRY_WAITS: [Duration; 2] = [Duration::from_millis(250), Duration::from_millis(750)];
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
-
-static CLIENT: LazyLock<Result<Client>> = LazyLock::new(|| {
-    #[expect(deprecated, reason = "ring builds three times faster than aws-lc")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let mut builder = Client::builder()
-        .user_agent(&MANIFEST.info.name)
-        .redirect(redirect::Policy::none())
-        .no_proxy();
-    let direct = network::setting("NO_PROXY").and_then(|hosts| NoProxy::from_string(&hosts));
-    let proxies = [
-        network::setting("HTTPS_PROXY").map(Proxy::https),
-        network::setting("HTTP_PROXY").map(Proxy::all),
-    ];
-    for proxy in proxies.into_iter().flatten() {
-        builder = builder.proxy(
-            proxy
-                .ok()
-                .context("The proxy setting is not a URL.")?
-                .no_proxy(direct.clone()),
-        );
-    }
-    for file in ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"]
-        .into_iter()
-        .filter_map(network::setting)
-    {
-        let bundle = std::fs::read(&file)
-            .with_context(|| format!("Could not read the certificates in {file}"))?;
-        builder = builder.tls_certs_merge(Certificate::from_pem_bundle(&bundle)?);
-    }
-    Ok(builder.build()?)
-});
-
-pub fn client() -> Result<&'static Client> {
-    CLIENT.as_ref().map_err(|error| anyhow!("{error:#}"))
-}
 
 pub async fn send(request: Request) -> Result<Response> {
     let retries: &[Duration] = if request.method().is_safe() {
@@ -85,7 +48,7 @@ fn retry_after(response: &Response) -> Option<Duration> {
 async fn follow(mut request: Request) -> Result<Response> {
     for _ in 0..=MOST_REDIRECTS {
         let origin = request.url().origin().ascii_serialization();
-        let sent = client()?.execute(copy(&request)?).await;
+        let sent = agent::client()?.execute(copy(&request)?).await;
         let response = sent
             .map_err(reqwest::Error::without_url)
             .with_context(|| format!("Could not reach {origin}"))?;

@@ -14,6 +14,8 @@ import { type Field, urlEncoded } from "./fields.js";
 
 export type Body =
   | { json: Shape }
+  /** JSON that the spec does not ask for, which is sent only if it holds an argument. */
+  | { implied: Shape }
   | { form: Field[] }
   | { multipart: Part[] }
   | { raw: { value: Template; base64: boolean } };
@@ -50,9 +52,9 @@ export function buildBody(
       : { bytes: decode(text, body.raw.base64) };
   }
   const value =
-    "object" in body.json
-      ? (fill(body.json, args) ?? {})
-      : fill(body.json, args);
+    "implied" in body
+      ? fill(body.implied, args)
+      : (fill(body.json, args) ?? ("object" in body.json ? {} : undefined));
   return value === undefined
     ? undefined
     : { bytes: Buffer.from(JSON.stringify(value)) };

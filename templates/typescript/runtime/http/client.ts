@@ -1,11 +1,9 @@
-// Sends a request: proxies, certificates, redirects and retries.
+// Sends a request: redirects and retries.
 
-import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { createSecureContext, rootCertificates } from "node:tls";
-import { Agent, type Dispatcher, EnvHttpProxyAgent } from "undici";
+import type { Dispatcher } from "undici";
+import { dispatcher } from "../agent.js";
 import { manifest } from "../manifest.js";
-import { network } from "../network.js";
 import { holdsSecret } from "../secrets.js";
 import type { Request } from "./request.js";
 
@@ -15,47 +13,6 @@ const MOST_REDIRECTS = 5;
 const SAFE_METHODS = ["GET", "HEAD", "OPTIONS", "QUERY"];
 const RETRY_WAITS_MS = [250, 750];
 const LONGEST_WAIT_MS = 5000;
-
-let shared: Dispatcher | undefined;
-
-export function dispatcher(): Dispatcher {
-  if (shared) return shared;
-  const files = [network.SSL_CERT_FILE, network.NODE_EXTRA_CA_CERTS].filter(
-    (file) => file !== undefined,
-  );
-  const ca = files.map((file) => readFileSync(file, "utf8"));
-  const tls =
-    ca.length > 0
-      ? {
-          secureContext: createSecureContext({
-            ca: [...rootCertificates, ...ca],
-          }),
-        }
-      : {};
-  // The tool's own timeout is the only one.
-  const options = { connect: tls, headersTimeout: 0, bodyTimeout: 0 };
-  const [httpProxy = "", httpsProxy = ""] = [
-    network.HTTP_PROXY,
-    network.HTTPS_PROXY,
-  ].map(proxyUrl);
-  const proxies = {
-    httpProxy,
-    httpsProxy,
-    noProxy: network.NO_PROXY ?? "",
-    proxyTunnel: false,
-    requestTls: tls,
-    proxyTls: tls,
-  };
-  shared =
-    httpProxy || httpsProxy
-      ? new EnvHttpProxyAgent({ ...options, ...proxies })
-      : new Agent(options);
-  return shared;
-}
-
-function proxyUrl(text: string | undefined): string | undefined {
-  return text && !text.includes("://") ? `http://${text}` : text;
-}
 
 export function header(response: Response, name: string): string | undefined {
   return [response.headers[name]].flat()[0];

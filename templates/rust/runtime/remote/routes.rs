@@ -1,0 +1,190 @@
+//! One request, from its headers to its log line.
+
+use std::time::{Instant, SystemTime, UNIX_EPOCH};
+
+use http_body_util::BodyExt;
+use hyper::body::{Bytes, Incoming};
+use hyper::header::{ALLOW, AUTHORIZATION, HOST, ORIGIN};
+use hyper::{HeaderMap, Method, Request, StatusCode};
+use reqwest::Url;
+use rmcp::model::ClientRequest;
+use serde_json::{Value, json};
+use tokio::sync::Semaphore;
+
+use super::auth::{METADATA_PATH, check_scopes};
+use super::config::Config;
+use super::protocol;
+use super::refusal::{Refusal, Response, json_response};
+use crate::generated::runtime::manifest::MANIFEST;
+use crate::generated::runtime::secrets;
+
+/// What proxies log for a client that left before its answer.
+const CLIENT_LEFT: u16 = 499;
+
+pub struct Routes {
+    pub config: Config,
+    calls: Semaphore,
+}
+
+/// Written when it is dropped, however the request ends. A client's free text never goes in.
+struct LogLine {
+    started: Instant,
+    fields: Value,
+}
+
+impl Routes {
+    pub fn new(config: Config) -> Self {
+        Self {
+            calls: Semaphore::new(config.max_calls),
+            config,
+        }
+    }
+
+    pub async fn handle(&self, request: Request<Incoming>) -> Response {
+        let mut line = LogLine::new(request.method());
+        let outcome = self.route(request, &mut line).await;
+        let response = outcome.unwrap_or_else(Refusal::into_response);
+        line.note("status", Some(response.status().as_u16()));
+        response
+    }
+
+    async fn route(
+        &self,
+        request: Request<Incoming>,
+        line: &mut LogLine,
+    ) -> Result<Response, Refusal> {
+        let (mut head, body) = request.into_parts();
+        let path = head.uri.path();
+        // A load balancer asks by IP address, and has no token.
+        if path == "/health" {
+            line.note("path", Some(path));
+            return Ok(json_response(&json!({ "status": "ok" })));
+        }
+        let resource = self.locate(&head.headers)?;
+        if path.starts_with(METADATA_PATH)
+            && let Some(metadata) = self.config.guard.metadata(&resource)
+        {
+            line.note("path", Some(METADATA_PATH));
+            return Ok(json_response(&metadata));
+        }
+        if path != "/mcp" {
+            return Err(Refusal::new(
+                StatusCode::NOT_FOUND,
+                "The server is at /mcp.",
+            ));
+        }
+        line.note("path", Some(path));
+        let caller = self.config.guard.admit(&head.headers, &resource).await?;
+        // The token stays behind, so that nothing can pass it upstream.
+        head.headers.remove(AUTHORIZATION);
+        if let Some(caller) = &caller {
+            line.note(
+                "caller",
+                caller.subject.as_deref().or(caller.client_id.as_deref()),
+            );
+        }
+        if head.method != Method::POST {
+            let message = "The server is stateless: use POST.";
+            return Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, message).with(ALLOW, "POST"));
+        }
+        let busy = |_| Refusal::unavailable("The server is at its limit of calls at once.");
+        let _place = self.calls.try_acquire().map_err(busy)?;
+        let body = self.read_body(body).await?;
+        let message = protocol::parse(&body)?;
+        let method = message.as_ref().map(ClientRequest::method);
+        line.note("rpc", method.filter(|method| is_plain(method)));
+        if let Some(ClientRequest::CallToolRequest(call)) = &message
+            && let Some(tool) = MANIFEST.tool(&call.params.name)
+        {
+            line.note("tool", Some(tool.name()));
+            caller
+                .iter()
+                .try_for_each(|caller| check_scopes(caller, tool, &resource))?;
+        }
+        let response = protocol::exchange(Request::from_parts(head, body), caller).await;
+        Ok(match method {
+            Some("tools/list") => protocol::with_verbatim_tools(response).await,
+            _ => response,
+        })
+    }
+
+    /// The server's URL, if the request's Host and Origin are allowed: a web page must not get in.
+    fn locate(&self, headers: &HeaderMap) -> Result<Url, Refusal> {
+        let text = |name: &str| Some(headers.get(name)?.to_str().unwrap_or_default());
+        let forbidden = |message| Refusal::new(StatusCode::FORBIDDEN, message);
+        let scheme = text("x-forwarded-proto")
+            .filter(|&scheme| scheme == "https")
+            .unwrap_or("http");
+        let requested = text(HOST.as_str())
+            .and_then(|host| Url::parse(&format!("{scheme}://{host}/mcp")).ok())
+            .filter(|url| self.config.allows_host(url))
+            .ok_or_else(|| forbidden("This Host is not in MCP_ALLOWED_HOSTS."))?;
+        let is_allowed =
+            |origin| Url::parse(origin).is_ok_and(|url| self.config.allows_origin(&url));
+        if !text(ORIGIN.as_str()).is_none_or(is_allowed) {
+            return Err(forbidden("This Origin is not in MCP_ALLOWED_ORIGINS."));
+        }
+        Ok(self.config.public_url.clone().unwrap_or(requested))
+    }
+
+    async fn read_body(&self, mut body: Incoming) -> Result<Bytes, Refusal> {
+        let limit = self.config.max_body_bytes;
+        let (mut bytes, mut size) = (Vec::new(), 0);
+        // The excess is read and dropped: a client that is cut off would not see the status.
+        let reading = async {
+            while let Some(frame) = body.frame().await {
+                let chunk = frame?.into_data().unwrap_or_default();
+                size += chunk.len();
+                if size <= limit {
+                    bytes.extend_from_slice(&chunk);
+                }
+            }
+            hyper::Result::Ok(())
+        };
+        let (status, message) = match tokio::time::timeout(self.config.read_timeout, reading).await
+        {
+            _ if size > limit => (
+                StatusCode::PAYLOAD_TOO_LARGE,
+                format!("The body is over {limit} bytes."),
+            ),
+            Ok(Ok(())) => return Ok(bytes.into()),
+            Ok(Err(_)) => (StatusCode::BAD_REQUEST, "The body broke off.".into()),
+            Err(_) => (
+                StatusCode::REQUEST_TIMEOUT,
+                "The request came too slowly.".into(),
+            ),
+        };
+        Err(Refusal::new(status, message))
+    }
+}
+
+fn is_plain(method: &str) -> bool {
+    method.len() <= 40 && method.chars().all(|c| c.is_ascii_alphabetic() || c == '/')
+}
+
+impl LogLine {
+    fn new(method: &Method) -> Self {
+        let time = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap_or_default()
+            .as_millis();
+        let method = Some(method.as_str()).filter(|method| is_plain(method));
+        Self {
+            started: Instant::now(),
+            fields: json!({ "time": time, "method": method, "status": CLIENT_LEFT, "ms": 0 }),
+        }
+    }
+
+    fn note(&mut self, name: &str, value: Option<impl Into<Value>>) {
+        if let Some(value) = value {
+            self.fields[name] = value.into();
+        }
+    }
+}
+
+impl Drop for LogLine {
+    fn drop(&mut self) {
+        self.fields["ms"] = json!(self.started.elapsed().as_millis());
+        secrets::log(&self.fields.to_string());
+    }
+}

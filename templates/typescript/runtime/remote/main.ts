@@ -1,0 +1,89 @@
+// Serves many clients over Streamable HTTP, until a signal drains it.
+
+import { once } from "node:events";
+import { type Server, type ServerResponse, createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { manifest } from "../manifest.js";
+import { redactLogs } from "../secrets.js";
+import { type Config, readConfig } from "./config.js";
+import { Routes } from "./routes.js";
+
+const MOST_CONNECTIONS = 8192;
+/** Longer than load balancers keep an idle connection, so that they are the ones to close it. */
+const KEEP_ALIVE_MS = 75_000;
+const QUIET_MS = 50;
+const LONGEST_HOLD_MS = 1000;
+const LONGEST_CALL_MS =
+  1000 * Math.max(0, ...manifest.tools.map((tool) => tool.timeoutSeconds));
+
+const unanswered = new Set<ServerResponse>();
+let stopping: Promise<void> | undefined;
+
+async function serve(config: Config): Promise<void> {
+  const routes = new Routes(config);
+  const server = createServer({
+    headersTimeout: config.readTimeoutMs,
+    requestTimeout: KEEP_ALIVE_MS,
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    connectionsCheckingInterval: 1000,
+  });
+  server.maxConnections = MOST_CONNECTIONS;
+  // For a client that does not read its answer.
+  server.timeout = LONGEST_CALL_MS + KEEP_ALIVE_MS;
+  server.on("request", async (request, response) => {
+    if (stopping) {
+      response.setHeader("connection", "close");
+      await stopping;
+    }
+    unanswered.add(response);
+    await routes
+      .handle(request, response)
+      .finally(() => unanswered.delete(response));
+  });
+  await once(server.listen(config.port, config.host), "listening");
+
+  for (const signal of ["SIGTERM", "SIGINT"]) {
+    process.on(signal, () => {
+      stopping ??= drain(server, LONGEST_CALL_MS + config.readTimeoutMs);
+    });
+  }
+  // One handler's stray promise or timer must not take the other tools down.
+  process.on("uncaughtException", (error) => console.error(error));
+  // Logging that failure would fail again, for ever.
+  process.stderr.on("error", () => {});
+  const { address, port } = server.address() as AddressInfo;
+  const host = address.includes(":") ? `[${address}]` : address;
+  console.error(
+    `${manifest.info.name} is listening on http://${host}:${port}/mcp`,
+  );
+}
+
+/** Resolves once the port is closed. The process ends with the last answer. */
+async function drain(server: Server, limitMs: number): Promise<void> {
+  console.error(
+    `${manifest.info.name} is stopping once its calls are answered`,
+  );
+  for (const response of unanswered) response.setHeader("connection", "close");
+  // Closing the port resets the connections queued at it, so new requests wait until none is.
+  const deadline = Date.now() + LONGEST_HOLD_MS;
+  let isQuiet = false;
+  server.on("connection", () => (isQuiet = false));
+  while (!isQuiet && Date.now() < deadline) {
+    isQuiet = true;
+    await sleep(QUIET_MS);
+    await setImmediate();
+  }
+  // An exit, unlike death by a signal, ends the commands that are still running.
+  server.close(() => process.exit());
+  setTimeout(() => process.exit(), limitMs);
+}
+
+redactLogs(process.stdout);
+redactLogs(process.stderr);
+try {
+  await serve(readConfig());
+} catch (error) {
+  console.error(`Error: ${(error as Error).message}`);
+  process.exitCode = 1;
+}
