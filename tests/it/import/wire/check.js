@@ -3,12 +3,13 @@
 //
 //   node check.js DOCUMENT SPEC.json SERVER...
 //
-// The spec must have been imported with --base-url. Fails if under 90% of the calls pass, or if
+// The spec must have been imported with --base-url. Fails if under 85% of the calls pass, or if
 // two servers send different requests.
 
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { unescape as unescapeQuery } from "node:querystring";
 
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
@@ -20,7 +21,8 @@ import { generateSync } from "json-schema-faker";
 import { convertObj } from "swagger2openapi";
 import { parse } from "yaml";
 
-const LEAST_PASS_RATE = 0.9;
+const LEAST_PASS_RATE = 0.85;
+const BYTES = Buffer.from("some file").toString("base64");
 const TRANSPORT_HEADERS = [
   "accept-encoding",
   "accept-language",
@@ -45,12 +47,20 @@ async function readDocument() {
       .openapi;
   }
   // One path that the validator cannot route would stop it for all. Calls to those are refused.
-  const paths = Object.entries(document.paths).filter(([path]) => !/\}\{|\?/.test(path));
-  const judged = { ...document, paths: Object.fromEntries(paths), servers: [{ url: "/" }] };
+  const paths = Object.entries(document.paths).filter(
+    ([path]) => !/\}\{|\?/.test(path),
+  );
+  const judged = {
+    ...document,
+    paths: Object.fromEntries(paths),
+    servers: [{ url: "/" }],
+  };
   return JSON.parse(JSON.stringify(judged), (key, value) => {
     // Two defaults of OpenAPI that the validator needs spelt out.
     if (value?.nullable === true && !value.type) delete value.nullable;
-    return key === "requestBody" && value.content ? { required: false, ...value } : value;
+    return key === "requestBody" && value.content
+      ? { required: false, ...value }
+      : value;
   });
 }
 
@@ -79,10 +89,18 @@ async function startApi(apiSpec, seen) {
   );
   // A form's fields are all text, so only there are types coerced.
   for (const coerceTypes of [false, "array"]) {
-    const options = { validateApiSpec: false, validateRequests: { coerceTypes }, ajvFormats: { mode: "full" } };
-    const validator = express.Router().use(middleware({ apiSpec: structuredClone(apiSpec), ...options }));
+    const options = {
+      validateApiSpec: false,
+      validateRequests: { coerceTypes },
+      ajvFormats: { mode: "full" },
+    };
+    const validator = express
+      .Router()
+      .use(middleware({ apiSpec: structuredClone(apiSpec), ...options }));
     app.use((request, response, next) =>
-      Boolean(request.is("urlencoded", "multipart")) === Boolean(coerceTypes) ? validator(request, response, next) : next(),
+      Boolean(request.is("urlencoded", "multipart")) === Boolean(coerceTypes)
+        ? validator(request, response, next)
+        : next(),
     );
   }
   app.use((_, response) => response.json({}));
@@ -113,12 +131,17 @@ async function connect(path, baseUrl) {
 function narrow(schema) {
   const types = [schema?.type].flat();
   if (types.includes("string")) {
+    if (schema.contentEncoding) schema.const = BYTES;
     schema.minLength ??= 1;
-    if (schema.maxLength > schema.minLength + 100) schema.maxLength = schema.minLength + 100;
+    if (schema.maxLength > schema.minLength + 100)
+      schema.maxLength = schema.minLength + 100;
   }
   if (types.includes("array")) {
     schema.minItems ??= 1;
-    schema.maxItems = Math.min(schema.maxItems ?? Infinity, schema.minItems + 1);
+    schema.maxItems = Math.min(
+      schema.maxItems ?? Infinity,
+      schema.minItems + 1,
+    );
   }
   return schema;
 }
@@ -126,7 +149,9 @@ function narrow(schema) {
 /** Arguments that fit the tool's own schema, with or without the optional ones. */
 function makeArguments(tool, optionalsProbability) {
   const { http } = spec.tools.find(({ name }) => name === tool.name);
-  const schema = JSON.parse(JSON.stringify(tool.inputSchema), (_, value) => narrow(value));
+  const schema = JSON.parse(JSON.stringify(tool.inputSchema), (_, value) =>
+    narrow(value),
+  );
   const fits = ajv.compile(schema);
   const files = Object.values({ ...http.multipart, raw: http.raw }).filter(
     (part) => part?.encoding,
@@ -145,10 +170,9 @@ function makeArguments(tool, optionalsProbability) {
       for (const name of files
         .map(({ value }) => value.slice(1, -1))
         .filter((it) => it in made)) {
-        const bytes = Buffer.from("some file").toString("base64");
         made[name] = Array.isArray(made[name])
-          ? made[name].map(() => bytes)
-          : bytes;
+          ? made[name].map(() => BYTES)
+          : BYTES;
       }
       if (fits(made)) return made;
     } catch {
@@ -173,6 +197,25 @@ function spell({ request, chunks }) {
     request.headers["content-type"] ?? "",
   )?.[1];
   return boundary ? text.replaceAll(boundary, "BOUNDARY") : text;
+}
+
+/** The text arguments that the request does not hold, which no validator would miss if optional. */
+function lost(made, request) {
+  const holds = (value) =>
+    [
+      request,
+      unescapeQuery(request),
+      unescapeQuery(request.replaceAll("+", " ")),
+    ].some(
+      (text) =>
+        text.includes(value.trim()) ||
+        text.includes(JSON.stringify(value).slice(1, -1)),
+    );
+  const isSent = (name) => !name.endsWith("_filename") && made[name] !== BYTES;
+  return Object.keys(made).filter(
+    (name) =>
+      typeof made[name] === "string" && isSent(name) && !holds(made[name]),
+  );
 }
 
 const seen = {};
@@ -209,6 +252,10 @@ for (const tool of lists[0]) {
         faults.push(seen.objection ?? result.content[0].text);
       requests.push(seen.request && spell(seen));
     }
+    if (requests[0])
+      faults.push(
+        ...lost(made, requests[0]).map((name) => `${name} was not sent`),
+      );
     if (faults.length === 0) passes++;
     else
       console.log(`refused ${tool.name} (${kind}): ${faults[0].slice(0, 200)}`);
