@@ -95,6 +95,8 @@ export async function send(
       ...headers,
     },
   });
+  // The server may answer before it has read the whole body.
+  request.on("error", () => {});
   request.end(method === "POST" ? body : undefined);
   const [response] = await once(request, "response");
   return {

@@ -178,6 +178,9 @@ test("a body that is too large or is not one message gets a clear status", async
     body: padded(20 << 20),
   });
   assert.equal(large.status, 413);
+  const announced = { ...bearer(), "content-length": "1000000000" };
+  assert.equal(await status(url, announced), 413);
+  assert.equal(await status(url, {}, padded(20 << 20)), 401);
   for (const body of [
     "",
     "{",
@@ -258,10 +261,12 @@ test(
     const server = await hostFor(t, entry, { API: api.url });
     const idle = net.connect(new URL(server.url).port, "127.0.0.1");
     idle.write("GET /health HTTP/1.1\r\nhost: localhost\r\n\r\n");
+    const unused = net.connect(new URL(server.url).port, "127.0.0.1");
     const pending = send(server.url, bearer(), call("post_nothing"));
     await until(() => api.held.length === 1);
     server.child.kill("SIGTERM");
     assert.match(await text(idle), /^HTTP\/1.1 200/);
+    assert.equal(await text(unused), "");
     await until(() => server.logs.includes("is stopping"));
     await assert.rejects(send(server.url), { code: /ECONNREFUSED|ECONNRESET/ });
     api.held[0].end("late");

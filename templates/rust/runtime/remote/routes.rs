@@ -2,14 +2,16 @@
 
 use std::time::{Instant, SystemTime, UNIX_EPOCH};
 
-use http_body_util::BodyExt;
-use hyper::body::{Bytes, Incoming};
-use hyper::header::{ALLOW, AUTHORIZATION, HOST, ORIGIN};
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use hyper::body::{Body, Bytes, Incoming};
+use hyper::header::{ALLOW, AUTHORIZATION, CONNECTION, HOST, ORIGIN};
+use hyper::http::request::Parts;
 use hyper::{HeaderMap, Method, Request, StatusCode};
 use reqwest::Url;
 use rmcp::model::ClientRequest;
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
+use tokio::time::timeout;
 
 use super::auth::{METADATA_PATH, check_scopes};
 use super::config::Config;
@@ -42,7 +44,13 @@ impl Routes {
 
     pub async fn handle(&self, request: Request<Incoming>) -> Response {
         let mut line = LogLine::new(request.method());
-        let outcome = self.route(request, &mut line).await;
+        let (head, mut body) = request.into_parts();
+        let outcome = self.route(head, &mut body, &mut line).await;
+        if !body.is_end_stream() {
+            // A client that is cut off in the middle of its body would not see the status.
+            let discard = async move { while let Some(Ok(_)) = body.frame().await {} };
+            tokio::spawn(timeout(self.config.read_timeout, discard));
+        }
         let response = outcome.unwrap_or_else(Refusal::into_response);
         line.note("status", Some(response.status().as_u16()));
         response
@@ -50,10 +58,10 @@ impl Routes {
 
     async fn route(
         &self,
-        request: Request<Incoming>,
+        mut head: Parts,
+        body: &mut Incoming,
         line: &mut LogLine,
     ) -> Result<Response, Refusal> {
-        let (mut head, body) = request.into_parts();
         let path = head.uri.path();
         // A load balancer asks by IP address, and has no token.
         if path == "/health" {
@@ -127,34 +135,30 @@ impl Routes {
         Ok(self.config.public_url.clone().unwrap_or(requested))
     }
 
-    async fn read_body(&self, mut body: Incoming) -> Result<Bytes, Refusal> {
+    async fn read_body(&self, body: &mut Incoming) -> Result<Bytes, Refusal> {
         let limit = self.config.max_body_bytes;
-        let (mut bytes, mut size) = (Vec::new(), 0);
-        // The excess is read and dropped: a client that is cut off would not see the status.
-        let reading = async {
-            while let Some(frame) = body.frame().await {
-                let chunk = frame?.into_data().unwrap_or_default();
-                size += chunk.len();
-                if size <= limit {
-                    bytes.extend_from_slice(&chunk);
-                }
-            }
-            hyper::Result::Ok(())
+        let too_large = || {
+            let message = format!("The body is over {limit} bytes.");
+            Refusal::new(StatusCode::PAYLOAD_TOO_LARGE, message)
         };
-        let (status, message) = match tokio::time::timeout(self.config.read_timeout, reading).await
+        if body.size_hint().lower() > limit as u64 {
+            return Err(too_large());
+        }
+        match timeout(
+            self.config.read_timeout,
+            Limited::new(body, limit).collect(),
+        )
+        .await
         {
-            _ if size > limit => (
-                StatusCode::PAYLOAD_TOO_LARGE,
-                format!("The body is over {limit} bytes."),
-            ),
-            Ok(Ok(())) => return Ok(bytes.into()),
-            Ok(Err(_)) => (StatusCode::BAD_REQUEST, "The body broke off.".into()),
-            Err(_) => (
-                StatusCode::REQUEST_TIMEOUT,
-                "The request came too slowly.".into(),
-            ),
-        };
-        Err(Refusal::new(status, message))
+            Ok(Ok(whole)) => Ok(whole.to_bytes()),
+            Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
+            Ok(Err(_)) => Err(Refusal::new(StatusCode::BAD_REQUEST, "The body broke off.")),
+            Err(_) => {
+                let refusal =
+                    Refusal::new(StatusCode::REQUEST_TIMEOUT, "The request came too slowly.");
+                Err(refusal.with(CONNECTION, "close"))
+            }
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 import { once } from "node:events";
 import { type Server, type ServerResponse, createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { manifest } from "../manifest.js";
 import { redactLogs } from "../secrets.js";
@@ -17,6 +17,7 @@ const LONGEST_HOLD_MS = 1000;
 const LONGEST_CALL_MS =
   1000 * Math.max(0, ...manifest.tools.map((tool) => tool.timeoutSeconds));
 
+const sockets = new Set<Socket>();
 const unanswered = new Set<ServerResponse>();
 let stopping: Promise<void> | undefined;
 
@@ -31,6 +32,9 @@ async function serve(config: Config): Promise<void> {
   server.maxConnections = MOST_CONNECTIONS;
   // For a client that does not read its answer.
   server.timeout = LONGEST_CALL_MS + KEEP_ALIVE_MS;
+  server.on("connection", (socket) => {
+    sockets.add(socket.on("close", () => sockets.delete(socket)));
+  });
   server.on("request", async (request, response) => {
     if (stopping) {
       response.setHeader("connection", "close");
@@ -74,6 +78,8 @@ async function drain(server: Server, limitMs: number): Promise<void> {
     await sleep(QUIET_MS);
     await setImmediate();
   }
+  // Node closes the idle connections, but would wait for one that has never been used.
+  for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
   // An exit, unlike death by a signal, ends the commands that are still running.
   server.close(() => process.exit());
   setTimeout(() => process.exit(), limitMs);

@@ -137,12 +137,15 @@ export class Routes {
           }),
         );
       }, readTimeoutMs);
+      const refuse = (): void =>
+        reject(new Refusal(413, `The body is over ${maxBodyBytes} bytes.`));
+      if (Number(request.headers["content-length"]) > maxBodyBytes)
+        return refuse();
       // The excess is read and dropped: a client that is cut off would not see the status.
       request.on("data", (chunk: Buffer) => {
         size += chunk.length;
         if (size <= maxBodyBytes) chunks.push(chunk);
-        else
-          reject(new Refusal(413, `The body is over ${maxBodyBytes} bytes.`));
+        else refuse();
       });
       request.on("end", () => resolve(Buffer.concat(chunks)));
       request.on("error", reject);
