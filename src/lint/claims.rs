@@ -115,7 +115,9 @@ pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
                         .starts_with(words)
                 })
                 || text[start..end].ends_with("etc");
-            let is_listed = CLOSES.is_match(before);
+            let is_listed = CLOSES.is_match(before)
+                && !before.contains("example")
+                && !before.ends_with("use either ");
             let is_led = LEADS.iter().any(|words| {
                 lead.strip_suffix(words).is_some_and(|rest| {
                     !rest.ends_with(char::is_alphanumeric) && !rest.ends_with("not ")

@@ -59,10 +59,17 @@ impl Prose<'_> {
             {
                 heading = None;
             }
+            let follows_heading = sentences
+                .last()
+                .is_some_and(|last| last.kind == Kind::Heading);
             let kind = match () {
                 () if in_code => Kind::Code,
                 () if is_heading => Kind::Heading,
-                () if in_list || heading.is_some() => Kind::Item,
+                () if (in_list || heading.is_some())
+                    && (lead.contains('\n') || follows_heading) =>
+                {
+                    Kind::Item
+                }
                 () => Kind::Plain,
             };
             let words = &self.words[first..=index];
@@ -74,7 +81,7 @@ impl Prose<'_> {
                 words: first..index + 1,
                 span,
                 kind,
-                heading: heading.unwrap_or_default(),
+                heading: heading.filter(|_| kind != Kind::Plain).unwrap_or_default(),
             });
             (first, lead) = (index + 1, gap);
         }
@@ -96,7 +103,7 @@ impl Prose<'_> {
             // The full stop was left out, as in "Lists users Returns their names".
             return next.class.is(Class::FUNCTION | Class::CUE)
                 && self.is_capital(next)
-                && !word.class.is(Class::FUNCTION)
+                && !word.class.is(Class::FUNCTION | Class::IDEOGRAPH)
                 && !self.is_capital(word);
         }
         if gap.contains('\n') {

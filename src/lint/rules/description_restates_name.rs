@@ -33,10 +33,19 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                     && spelt.starts_with(name.word(part).trim_end_matches('s'))
         })
     };
+    // As in "Archive (delete) a meeting" or "a read-only query".
+    let is_other_verb = |word: &Word| {
+        word.class.is(Class::READS | Class::WRITES)
+            && !is_in_name(word)
+            && prose
+                .first_verb()
+                .is_some_and(|verb| verb.start < word.start)
+    };
     let adds_something = |word: &Word| {
         !is_in_name(word)
             && (!word.class.is(Class::EMPTY) || word.class.is(Class::FOREIGN))
             && !matches!(prose.word(word), "tool" | "function")
+            || is_other_verb(word)
     };
     let restates = !prose.words.iter().any(adds_something) && prose.words.iter().any(is_in_name);
     if restates && !subject.is_vague() && !description_placeholder::applies(subject) {

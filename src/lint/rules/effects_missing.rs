@@ -10,9 +10,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Note,
     summary: "A tool destroys something and does not say so",
     why: "The model decides from the description whether to ask before it calls. The rule speaks \
-          when the name or an HTTP `DELETE` shows that the tool destroys something, or \
-          `destructiveHint` is set on a tool that does not sound like a write, and no word of the \
-          description does.",
+          when the name or an HTTP `DELETE` shows that the tool destroys something, and no word of \
+          the description does.",
     bad: "
 - name: purge_drafts
   description: Tidies the draft invoices of one customer.
@@ -26,13 +25,9 @@ pub static RULE: Rule = Rule {
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let (tool, prose) = (subject.tool, &subject.description);
-    let is_marked = |hint| tool.annotation(hint).is_some_and(|value| value == true);
+
     let destroys = subject.name_verb().is(Class::DESTROYS)
-        || matches!(&tool.action, Some(Action::Http(http)) if http.method == "DELETE")
-        || is_marked("destructiveHint")
-            && !is_marked("readOnlyHint")
-            && !prose.has(Class::WRITES)
-            && !prose.has_any("execute run");
+        || matches!(&tool.action, Some(Action::Http(http)) if http.method == "DELETE");
     let says_so = || {
         prose.has(Class::DESTROYS) || prose.has_any("permanent permanently irreversible undone destructive deletion removal lost cancel stop close end undo")
     };

@@ -38,16 +38,10 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     let lower = param.name.to_ascii_lowercase();
     let ends_with = |endings: &[&str]| endings.iter().any(|ending| lower.ends_with(ending));
     let is_date = (lower.starts_with("date")
-        || ends_with(&[
-            "date",
-            "time",
-            "timestamp",
-            "_at",
-            "since",
-            "until",
-            "deadline",
-        ]) && !ends_with(&["update", "validate", "candidate", "runtime"]))
-        && param.has_type("string");
+        || ends_with(&["date", "time", "timestamp", "_at", "deadline"])
+            && !ends_with(&["update", "validate", "candidate", "runtime"]))
+        && param.has_type("string")
+        && param.choices().is_empty();
     let is_duration =
         ends_with(&["timeout", "duration", "delay", "interval", "ttl"]) && param.is_number();
     if !is_date && !is_duration

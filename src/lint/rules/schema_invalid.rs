@@ -116,16 +116,6 @@ fn fault(schema: &Subschema<'_>, draft: Draft, keyword: &str, value: &Value) -> 
             "remove it, and name this property in the `required` list of the object that holds it",
         ),
         "required" => expect(is_name_list(value), "a list of distinct names"),
-        "enum" if value.as_array().is_some_and(Vec::is_empty) => here(
-            "`enum` is empty, so no value is allowed",
-            "list the allowed values, or remove `enum`",
-        ),
-        "enum"
-            if draft <= Draft::Seven
-                && value.as_array().is_some_and(|values| !are_distinct(values)) =>
-        {
-            here("`enum` lists a value twice", "remove the repeated value")
-        }
         "enum" | "examples" => expect(value.is_array(), "a list"),
         "exclusiveMinimum" | "exclusiveMaximum" if draft == Draft::Four => {
             expect(value.is_boolean(), "true or false")
@@ -147,21 +137,6 @@ fn fault(schema: &Subschema<'_>, draft: Draft, keyword: &str, value: &Value) -> 
         "uniqueItems" | "deprecated" | "readOnly" | "writeOnly" => {
             expect(value.is_boolean(), "true or false")
         }
-        "nullable" if value == false && schema::types(schema.value).any(|name| name == "null") => {
-            here(
-                "`nullable: false` contradicts the type `null`",
-                "remove `nullable`",
-            )
-        }
-        "nullable" if schema.get("type").is_none() => here(
-            "`nullable` needs a `type` beside it, or JavaScript clients cannot compile the schema",
-            "remove it; to allow null, add `{ type: \"null\" }` to an `anyOf`",
-        ),
-        "nullable" => expect(value.is_boolean(), "true or false"),
-        "id" if draft > Draft::Four => here(
-            "`id` is not a keyword of this draft, and JavaScript clients refuse it",
-            "remove it; a property of that name belongs in `properties`",
-        ),
         "$schema" => expect(
             value.as_str().and_then(draft_of).is_some(),
             "the address of a JSON Schema draft",

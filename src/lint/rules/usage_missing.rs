@@ -30,8 +30,8 @@ pub static RULE: Rule = Rule {
 /// Words that make a variant of a tool, and not a tool for something else.
 const VARIANTS: &[&str] = &[
     "advanced", "simple", "basic", "full", "detailed", "details", "detail", "info", "quick",
-    "fast", "deep", "raw", "all", "batch", "bulk", "multiple", "multi", "many", "v2", "v3", "2",
-    "new", "legacy", "old", "extended", "lite", "smart", "enhanced", "async",
+    "fast", "deep", "raw", "v2", "v3", "2", "new", "legacy", "old", "extended", "lite", "smart",
+    "enhanced", "async",
 ];
 
 fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
