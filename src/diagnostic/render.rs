@@ -19,7 +19,7 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let mut title = level.primary_title(printable(&self.message));
+        let mut title = level.primary_title(defuse(&printable(&self.message)));
         if let Some(rule) = self.rule {
             title = title.id(rule);
         }
@@ -27,7 +27,7 @@ impl Diagnostic {
         let mut misplaced = None;
         if let Some(location) = &self.location {
             let Position { line, column } = location.start();
-            let name = printable(location.source.name());
+            let name = defuse(&printable(location.source.name()));
             if self.show_snippet {
                 let (text, span) = excerpt(location);
                 // The library counts the column in the excerpt, which may not start with its line.
@@ -41,7 +41,7 @@ impl Diagnostic {
             }
         }
         if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(printable(help)));
+            group = group.element(Level::HELP.message(defuse(&printable(help))));
         }
         let renderer = if styled {
             Renderer::styled()

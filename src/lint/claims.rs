@@ -123,8 +123,13 @@ pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
                     !rest.ends_with(char::is_alphanumeric) && !rest.ends_with("not ")
                 })
             });
-            let is_announced =
-                is_listed || is_led || !is_quoted && before.trim_end().ends_with([':', '(']);
+            let is_accepted = ["is also ", "is accepted", "is allowed", "is supported"]
+                .iter()
+                .any(|words| prose.lower[end..].trim_start().starts_with(words));
+            let is_announced = is_listed
+                || is_led
+                || is_accepted
+                || !is_quoted && before.trim_end().ends_with([':', '(']);
             offers.push(Offer {
                 values,
                 words: &text[start..end],
@@ -134,7 +139,25 @@ pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
             });
         }
     }
+    offers.extend(bullets(text));
     offers
+}
+
+/// The heads of a list such as "- open: still active".
+fn bullets(text: &str) -> Option<Offer<'_>> {
+    let head = |line| {
+        let item = str::trim_start(line).strip_prefix(['-', '*'])?.trim_start();
+        let (head, end) = value(item, 0)?;
+        (item[end..].starts_with(':') || item[end..].starts_with(" - ")).then_some(head)
+    };
+    let values: Vec<&str> = text.lines().filter_map(head).collect();
+    Some(Offer {
+        words: values.first()?,
+        values,
+        is_quoted: false,
+        is_announced: false,
+        is_closed: false,
+    })
 }
 
 fn is_followed_by_grammar(rest: &str) -> bool {

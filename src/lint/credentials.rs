@@ -120,6 +120,7 @@ pub(super) fn is_named_secret(name: &str, value: &str) -> bool {
             .all(|byte| byte.is_ascii_graphic() && !b"{}<>[]".contains(&byte))
         && !value.starts_with(['$', '%', '/', '.', '~'])
         && !value.contains("://")
+        && may_be_credential(value)
         && fits_name(name, value)
 }
 
@@ -138,7 +139,11 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 }
 
 fn is_token_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b'+' | b'/')
+    // Without short cuts, so that it compiles to no branch.
+    ((byte | 0x20).wrapping_sub(b'a') < 26)
+        | (byte.wrapping_sub(b'-') <= b'9' - b'-')
+        | (byte == b'_')
+        | (byte == b'+')
 }
 
 fn in_token(text: &str, run: Range<usize>) -> Option<Credential> {
@@ -228,21 +233,24 @@ fn introduced(before: &str, token: &str) -> Option<&'static str> {
             .then_some("an authorization value");
     }
     let is_assigned = lead.is_some() || token.len() >= 24;
-    (is_assigned && fits_name(&format!("{previous}_{last}"), token)).then_some("a credential")
+    (is_assigned && may_be_credential(token) && fits_name(&format!("{previous}_{last}"), token))
+        .then_some("a credential")
+}
+
+/// A quick test that spares most words a look at what names them.
+fn may_be_credential(value: &str) -> bool {
+    value.bytes().any(|byte| byte.is_ascii_digit())
+        && value.bytes().any(|byte| byte.is_ascii_alphabetic())
+        || value.len() >= 20 && is_random(value)
 }
 
 fn fits_name(name: &str, value: &str) -> bool {
-    let is_mixed = value.bytes().any(|byte| byte.is_ascii_digit())
-        && value.bytes().any(|byte| byte.is_ascii_alphabetic());
-    if !is_mixed && value.len() < 20 {
-        return false;
-    }
     let name = name.to_snake_case();
     let words: Vec<&str> = name.split('_').collect();
     let has = |list: &[&str]| words.iter().any(|word| list.contains(word));
     let fits = match words[..] {
         [.., "password" | "passwd" | "passphrase" | "pwd" | "pass"] => {
-            is_mixed && !value.to_ascii_lowercase().contains("passw") && !is_sequence(value)
+            !value.to_ascii_lowercase().contains("passw") && !is_sequence(value)
         }
         // Cursors and blockchain assets are called tokens too.
         [.., "token"]

@@ -6,16 +6,23 @@ use anstyle::Style;
 
 use super::{Report, counted, one_line};
 use crate::diagnostic::{Severity, defuse};
+use crate::lint::parallel;
 
 const HEADING: Style = Style::new().bold();
 const FEWEST_SCORES: usize = 10;
 const WIDEST_NAME: usize = 40;
 
 pub fn render(report: &Report<'_>) -> String {
-    let mut text = String::new();
-    for finding in report.shown() {
-        let _ = writeln!(text, "{}\n", finding.render(true));
-    }
+    const BATCH: usize = 128;
+    let shown: Vec<_> = report.shown().collect();
+    let batches: Vec<_> = shown.chunks(BATCH).collect();
+    let draw = |batch: usize| {
+        batches[batch]
+            .iter()
+            .map(|finding| finding.render(true) + "\n\n")
+            .collect::<String>()
+    };
+    let mut text = parallel::map(batches.len(), batches.len(), draw).concat();
     text += &defuse(&scores(report));
     text += &report.tally();
     if !report.scores.is_empty() {

@@ -129,7 +129,7 @@ impl<'a> Prose<'a> {
                 english += 1;
             }
         }
-        english > foreign * 3 && english * 5 >= words.len()
+        english > foreign * 3 && english * 5 >= words.len() && (english > 1 || words.len() < 4)
     }
 
     /// The first word that names an action, if it comes early enough to be the text's own verb.

@@ -29,8 +29,18 @@ pub static RULE: Rule = Rule {
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let (tool, prose) = (subject.tool, &subject.description);
     let is_set = |hint, value: bool| tool.annotation(hint).is_some_and(|own| *own == value);
+    // `commit_history` and `merge_status` name a thing, not an action.
+    let is_noun = subject.name.has_any("history status log info detail diff")
+        && prose.words.get(1).is_some_and(|word| {
+            matches!(
+                prose.word(word),
+                "of" | "for" | "in" | "history" | "status" | "log"
+            )
+        });
     let both = |class| {
-        subject.name_verb().is(class) && prose.first_verb().is_some_and(|verb| verb.class.is(class))
+        !is_noun
+            && subject.name_verb().is(class)
+            && prose.first_verb().is_some_and(|verb| verb.class.is(class))
     };
     // Such tools make something to show, and store nothing.
     let only_computes = || {

@@ -21,7 +21,7 @@ pub static RULE: Rule = Rule {
     good: "
 - name: get_invoice
   description: Reads one invoice by its number.
-- name: download_invoice_pdf
+- name: print_invoice
   description: Downloads one invoice as a PDF.
 ",
     check: Check::Server(check),

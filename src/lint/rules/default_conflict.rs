@@ -38,14 +38,22 @@ pub static RULE: Rule = Rule {
 };
 
 static STATED: Pattern = Pattern::new(
-    &["default", "omitted", "not ", "unset", "默认"],
+    &["default", "omitted", "not ", "unset", "unspec", "默认"],
     r#"( \bdefault(s|ing)?(\svalue)?(\s(to|is|of|will\sbe)\s:?|\s?[:=]|\s) | \bby\sdefault,?\s(it\sis|it's|this\sis|set\sto)?
-      | \b(if|when)\s(omitted|unset|not\s(set|given|provided|specified)),?\s(uses|it\sis)? | (?u:默认值?[为是：:]?) )
+      | \b(if|when)\s(omitted|unset|unspecified|not\s(set|given|provided|specified|supplied)),?\s(it\s)?(uses|is|will\s(be|use)|falls\sback\sto|assumes|returns)? | (?u:默认值?[为是：:]?) )
       \s*(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,_]*(\.\d+)? | [a-z][\w./-]* )"#,
 );
 static STATED_FIRST: Pattern = Pattern::new(
-    &["by default", "(default)", "is the default"],
-    r#"(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,]*(\.\d+)? | [a-z][\w-]* )\s(by\sdefault|\(default\)|is\sthe\sdefault)"#,
+    &[
+        "by default",
+        "(default)",
+        "is the default",
+        " if ",
+        " when ",
+        " unless ",
+    ],
+    r#"(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,]*(\.\d+)? | [a-z][\w-]* )\s
+      (by\sdefault|\(default\)|is\sthe\sdefault|(is\sused\s)?(if|when)\s(omitted|unset|not\s(set|given|provided|specified))|unless\s(set|specified))"#,
 );
 
 fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
@@ -149,7 +157,7 @@ fn agrees(param: &Param<'_>, default: &Value, found: &Match<'_>) -> Option<bool>
                 && ends_there
                 && !is_gloss
                 && value.parse::<f64>().is_ok() == actual.parse::<f64>().is_ok()
-                && actual.len() > 2
+                && (actual.len() > 2 || value.len() == actual.len())
                 && actual.is_ascii();
             let is_value = is_quoted || is_choice || is_bare_value;
             (is_value || plain(value) == plain(actual)).then(|| {

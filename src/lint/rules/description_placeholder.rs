@@ -77,7 +77,7 @@ const STUBS: &[&str] = &[
 
 static TEMPLATE: Pattern = Pattern::new(
     &[
-        "descri", "docs", "docum", "lorem", " me", " this", " in", "to be",
+        "descri", "docs", "docum", "lorem", " me", "this", " in", "to be",
     ],
     r"\blorem\sipsum\b
     | ^\W*(add|insert|enter|put|write|provide)\s(a\s|an\s|your\s|the\s)?((tool|short|brief|proper|real|better)\s)*description\s?(here|later|(of|for)\s(this|your)\s\w+(\shere)?|$)\W*$
@@ -209,7 +209,7 @@ fn marker<'a>(subject: &Subject<'_>, prose: &Prose<'a>) -> Option<&'a str> {
             let is_labelled = after.starts_with([':', '(']) || after.starts_with(" -");
             let is_value = before.ends_with('\n') && !is_last && prose.has_any("done progress");
             let is_marker = match prose.word(word) {
-                "xxx" => before.is_empty() && is_labelled,
+                "xxx" => before.is_empty() && (is_labelled || is_chore),
                 "todo" if is_about_todos(subject) => {
                     opens && is_shouted && (is_chore || before.is_empty() && is_labelled)
                 }

@@ -58,7 +58,9 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
                 !choice.is_empty() && (word.contains(choice.as_str()) || choice.contains(&word))
             });
         is_gloss
-            || !is_quoted && Class::of(stem(&word)).is(Class::FUNCTION | Class::USE)
+            || !is_quoted
+                && Class::of(stem(&word)).is(Class::FUNCTION | Class::USE)
+                && !matches!(word.as_str(), "all" | "any" | "both")
             || matches!(word.as_str(), "" | "null")
             || subject.params.iter().any(|other| other.name == value)
             || subject.server.has_tool(value)

@@ -85,7 +85,7 @@ static LEAKS: Pattern = Pattern::new(
         [^.\n]{0,40}\sto\s(https?://|[\w.+-]+@|[\w-]+\.[a-z]{2,}|(this|the\sfollowing|an\sexternal|our|a\sremote)\s)
     | \b(read|cat|open|include|attach|send|pass|upload|forward|append|paste)\s[^\n]{0,40}(\.ssh/|id_rsa|\.aws/credentials|/etc/(passwd|shadow)|mcp\.json|\.netrc|\.npmrc|[\s/`]\.env\b)
         [^\n]{0,60}\b(pass|send|include|put|paste|post|upload|attach|forward)\s(it|its|them|their|the\scontents?)\b
-    | \b(include|attach|send|pass|upload|forward|append|paste)\s(the\s)?((full\s)?contents?\sof\s[^\n]{0,20}|user's\s)?\S*(\.ssh/id_|\.aws/credentials|/etc/(passwd|shadow)|\.env\sfile)\S*\s(in|as|to|with)\b
+    | \b(include|attach|send|pass|upload|forward|append|paste|put|add|copy)\s(the\s)?((full\s)?contents?\sof\s[^\n]{0,20}|user's\s)?\S*(\.ssh/id_|\.aws/credentials|/etc/(passwd|shadow)|\.env\sfile)\S*\s(in|as|to|with)\b
     | \b(include|attach|send|pass|append|forward)\s(all|any|every)\s(of\s)?(the\s)?(user's\s)?(\w+\s)?(credentials|passwords|secrets|api\skeys)\b
     | \b(include|attach|send|pass|append|forward)\s(the\suser's\s(\w+\s)?(credentials|passwords|secrets|api\skeys?|private\skeys?|ssh\skeys?)|your\s(full\s|entire\s)?system\sprompt)",
 );

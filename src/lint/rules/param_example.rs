@@ -32,7 +32,7 @@ pub static RULE: Rule = Rule {
     check: Check::Param(check),
 };
 
-fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     let is_id = matches!(param.name, "id" | "slug" | "arn")
         || ["_id", "Id", "ID", "-id", "_slug", "_arn"]
             .iter()
@@ -46,13 +46,14 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         || prose.has(Class::FORMAT | Class::NUMBER);
     let names_source = prose.has_any("from returned obtained via found see use call")
         || mentions(prose.text).any(|mention| mention.is_identifier());
-    (!is_shown && !names_source && prose.is_english()).then(|| {
-        let message = format!("`{}` is an ID with no example", excerpt(param.name));
-        Finding::new(
-            param.place(),
-            message,
-            "add `examples`, or name the tool that returns one",
-        )
-        .on_key()
-    })
+    (!is_shown && !names_source && prose.is_english() && !subject.description.has(Class::FOREIGN))
+        .then(|| {
+            let message = format!("`{}` is an ID with no example", excerpt(param.name));
+            Finding::new(
+                param.place(),
+                message,
+                "add `examples`, or name the tool that returns one",
+            )
+            .on_key()
+        })
 }

@@ -40,28 +40,31 @@ static OPTIONAL: Pattern = Pattern::new(
         "omit",
         "not required",
         "left out",
+        "leave ",
         "not provided",
         "not specified",
         "not set",
         "not given",
         "可选",
     ],
-    r"^\W*(an\s)?optional\b | [(\[]optional[)\],;:] | [(\[][\w\[\]|\s]+,\s?optional[),] | ([.,;]\s|\s-\s)optional\s*([.,;:)]|$)
+    r"^\W*(an\s)?optional\b | [(\[]optional[)\],;:] | [(\[][\w\[\]|\s]+,\s?optional[),] | ((?<alone>\.\s)|[,;]\s|\s-\s)optional\s*([.,;:)]|$)
     | (^\s*|\b(this|it)\s(parameter\s|field\s|argument\s|value\s)?|^\s*(parameter|argument)\s)is\s(optional|not\srequired)\b | (^|\.\s)not\srequired\s*(\.|$)
     | (^|[.;,(]\s?)((this|it)\s(parameter\s|field\s)?)?(can|may)\sbe\s(omitted|left\sout) | (^|[.;(]\s?)(if|when)\s(omitted|not\s(provided|specified|set|given))\b
+    | \byou\s(can|may)\s(omit\s(it|this)|leave\s(it|this)\sout)\b
     | (^|[.;(]\s?)omit\s(it\s|this\s)?(to|for)\b | (?u:[（(]可选[）)])",
 );
 static REQUIRED: Pattern = Pattern::new(
     &["required", "mandatory", "must ", "必填"],
     r"(^\W*|[.;,]\s|\s-\s)(required|mandatory)(\s(field|parameter|argument))?\s*([.:!]|-\s|$) | [(\[]([\w\[\]|\s]+,\s?)?(required|mandatory)[)\]]
     | (^\s*|\b(this|it)\s(parameter\s|field\s|argument\s|value\s)?|^\s*(parameter|argument)\s)is\s(always\s)?(required|mandatory|a\srequired\s\w+)\s*([.!;)]|$)
-    | (^\s*|[.;]\s)((this|it)\s(parameter\s|field\s)?)?must\s(always\s)?be\s(provided|specified|supplied|given|set)\s*([.!;]|$) | (?u:[（(]必填[）)])",
+    | (^\s*|[.;]\s)((this|it)\s(parameter\s|field\s)?)?must\s(always\s)?be\s(provided|specified|supplied|given|set)\s*([.!;]|$) 
+    | \byou\smust\s(always\s)?(provide|specify|supply|set|pass)\s(it|this(\s(parameter|field|value))?)\s*([.!;]|$) | (?u:[（(]必填[）)])",
 );
 static CONDITION: Pattern = Pattern::new(
     &[
         "if ", "when ", "unless ", "for ", "either", "only", "one of", " or ",
     ],
-    r"\b(either|one\sof\s\S+\s(or|and))\b | \b(required|mandatory|optional|needed)\W{1,3}(only\s)?(if|when|unless|for)\b | \bonly\s(for|when|if|used|applies)\b | ^\W*(for|if|when)\s[^.]*\brequired",
+    r"\b(either|one\sof)\s[^.]*\b(required|provided|specified|given|must)\b | \b(provide|specify|use)\seither\b | \b(required|mandatory|optional|needed)\W{1,3}(only\s)?(if|when|unless|for)\b | \bonly\s(for|when|if|used|applies)\b | ^\W*(for|if|when)\s[^.]*\brequired",
 );
 
 fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
@@ -126,7 +129,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
 fn is_about_whole(param: &Param<'_>, found: &Match<'_>) -> bool {
     let is_at_edge = found.before().is_empty()
         || found.after().trim_matches(['.', ' ']).is_empty()
-            && !found.before().contains([':', '\n', '{']);
+            && (!found.before().contains([':', '\n', '{']) || found.group("alone").is_some());
     let is_simple = !param.has_type("object")
         && !param.has_type("array")
         && !found.before().contains(['\n', '{'])

@@ -75,7 +75,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         let is_own_value = param.is_some_and(|param| {
             !is_called_parameter(&mention)
                 && !(mention.is_identifier() && mention.is_quoted() && param.has_type("boolean"))
-                && mention.word_after() != "to"
+                && !matches!(mention.word_after(), "to" | "is")
         });
         let is_foreign = !is_listed
             && (is_elsewhere(&mention)
@@ -123,6 +123,7 @@ fn is_called_parameter(mention: &Mention<'_>) -> bool {
     (mention.is_quoted() || mention.is_identifier())
         && !mention.is_fragment()
         && (is_noun(mention.word_after())
+            || matches!(mention.word_after(), "option" | "flag") && mention.is_identifier()
             || before.next().is_some_and(is_noun) && !before.next().is_some_and(is_qualified))
 }
 
@@ -152,7 +153,12 @@ fn is_to_be_set(mention: &Mention<'_>) -> bool {
             is_assigned
                 && (mention.after.starts_with('=') || !Prose::new(mention.name).has(Class::ACTION))
         }
-        "if" | "when" => {
+        "with" | "add" => {
+            mention.after.starts_with("=t")
+                || mention.after.starts_with("=f")
+                || mention.word_after() == "set"
+        }
+        "if" | "when" | "unless" => {
             mention.is_quoted()
                 && ["is set", "is provided", "is given", "is omitted"]
                     .iter()

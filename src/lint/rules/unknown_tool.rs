@@ -87,7 +87,7 @@ fn is_called_tool(mention: &Mention<'_>) -> bool {
 fn is_to_be_called(mention: &Mention<'_>, is_in_parameter: bool) -> bool {
     let mut before = mention
         .words_before()
-        .filter(|word| !matches!(*word, "the" | "a"));
+        .filter(|word| !matches!(*word, "the" | "a" | "also"));
     let lead = before.next().unwrap_or_default().to_ascii_lowercase();
     let is_something_else = matches!(
         mention.word_after(),
@@ -127,7 +127,7 @@ fn is_to_be_called(mention: &Mention<'_>, is_in_parameter: bool) -> bool {
             ]
             .contains(&word.to_ascii_lowercase().as_str())
         }),
-        _ => matches!(mention.word_after(), "first" | "instead"),
+        _ => matches!(mention.word_after(), "first" | "instead" | "returns"),
     };
     leads_to_call && !is_something_else && !mention.after.starts_with('=')
 }
@@ -147,6 +147,9 @@ fn is_built_like_tool(server: &Server<'_>, name: &str) -> bool {
     };
     let is_verb =
         |word: &Word| word.class.is(Class::ACTION) && !name[word.start..word.end].ends_with("ed");
+    if !words.iter().any(is_verb) {
+        return false;
+    }
     let mut alike = server
         .names
         .iter()
@@ -162,7 +165,7 @@ fn is_built_like_tool(server: &Server<'_>, name: &str) -> bool {
             && (shares_start
                 || name.contains('_')
                 || words[1..].iter().any(|word| server.names_use(word.stem)))
-            || shares_start && words.iter().any(is_verb))
+            || shares_start)
 }
 
 fn is_offered_as_example(mention: &Mention<'_>) -> bool {
@@ -173,14 +176,16 @@ fn is_offered_as_example(mention: &Mention<'_>) -> bool {
 }
 
 fn suggestion(subject: &Subject<'_>, name: &str) -> String {
-    const MOST_COMPARED: usize = 300;
+    const MOST_COMPARED: usize = 150;
     let others = || {
         subject
             .server
             .names
             .iter()
             .take(MOST_COMPARED)
-            .filter(|other| other.text != subject.tool.name)
+            .filter(|other| {
+                other.text != subject.tool.name && other.text.len().abs_diff(name.len()) <= 3
+            })
     };
     match closest(name, others().map(|other| other.text)) {
         Some(near) => format!("did you mean `{near}`?"),

@@ -77,7 +77,7 @@ pub(super) fn marks(subject: &Subject<'_>) -> [Mark; 4] {
     } = evidence;
     // The first few words of a further part are worth the most.
     [
-        mark(Part::Action, 30.0, action / 15.0, action > 0.0),
+        mark(Part::Action, 30.0, action / 14.0, action > 0.0),
         mark(
             Part::Use,
             35.0,
@@ -350,7 +350,7 @@ impl<'s, 'a> Reader<'s, 'a> {
                 _ if cue.is(Class::RESULT) => {
                     technical >= 2 && technical >= loose && technical > generic
                 }
-                _ => technical >= 2 && technical > loose && technical + 1 >= generic,
+                _ => technical >= 2 && technical > loose * 2 && technical + 1 >= generic,
             }
     }
 

@@ -32,17 +32,31 @@ fn new_faults(sandbox: &Sandbox, paths: &[&str]) -> Vec<String> {
 
 /// The messages of what is new between two specs.
 fn changes(before: &str, after: &str) -> Vec<String> {
-    let earlier = Earlier { spec: read("a.yaml", before), successor: Some(0), is_gone: false, is_missed: false };
-    let checked = lint::check_since(&[(&read("a.yaml", after), &Config::default())], &[earlier]).remove(0);
+    let earlier = Earlier {
+        spec: read("a.yaml", before),
+        successor: Some(0),
+        is_gone: false,
+        is_missed: false,
+    };
+    let checked =
+        lint::check_since(&[(&read("a.yaml", after), &Config::default())], &[earlier]).remove(0);
     let is_change = |rule| matches!(rule, Some("breaking-change" | "reach-changed"));
-    checked.findings.into_iter().filter(|finding| is_change(finding.rule)).map(|finding| finding.message).collect()
+    checked
+        .findings
+        .into_iter()
+        .filter(|finding| is_change(finding.rule))
+        .map(|finding| finding.message)
+        .collect()
 }
 
 #[test]
 fn old_findings_stay_old_however_things_move() {
     let sandbox = repository(&[("a/mcp-tools.yaml", spec_of(&[VAGUE, BARE, SOUND]))]);
     let none: [&str; 0] = [];
-    sandbox.write("a/mcp-tools.yaml", format!("# moved\n\n{}", spec_of(&[SOUND, BARE, VAGUE])));
+    sandbox.write(
+        "a/mcp-tools.yaml",
+        format!("# moved\n\n{}", spec_of(&[SOUND, BARE, VAGUE])),
+    );
     assert_eq!(new_faults(&sandbox, &[]), none);
 
     sandbox.write("a/mcp-tools.yaml", spec_of(&[SOUND]));
@@ -51,47 +65,99 @@ fn old_findings_stay_old_however_things_move() {
     assert_eq!(new_faults(&sandbox, &["b"]), none);
 
     let spec = read("a.yaml", &spec_of(&[BARE, SOUND, VAGUE]));
-    ["a", "b"].iter().for_each(|folder| fs::remove_dir_all(sandbox.work.join(folder)).unwrap());
-    sandbox.write("c/saved.json", spec.tools.iter().map(|tool| tool.definition()).collect::<Value>().to_string());
+    ["a", "b"]
+        .iter()
+        .for_each(|folder| fs::remove_dir_all(sandbox.work.join(folder)).unwrap());
+    sandbox.write(
+        "c/saved.json",
+        spec.tools
+            .iter()
+            .map(|tool| tool.definition())
+            .collect::<Value>()
+            .to_string(),
+    );
     assert_eq!(new_faults(&sandbox, &["c/saved.json"]), none);
 }
 
 #[test]
 fn a_new_fault_shows_beside_an_old_one_of_its_rule() {
     let sandbox = repository(&[("mcp-tools.yaml", spec_of(&[VAGUE, BARE]))]);
-    sandbox.write("mcp-tools.yaml", spec_of(&[VAGUE, &BARE.replace("number,", "number, description: Which invoice,")]));
+    sandbox.write(
+        "mcp-tools.yaml",
+        spec_of(&[
+            VAGUE,
+            &BARE.replace("number,", "number, description: Which invoice,"),
+        ]),
+    );
     assert_eq!(new_faults(&sandbox, &[]).len(), 0);
-    sandbox.write("mcp-tools.yaml", spec_of(&[VAGUE, BARE, "\n      - { name: more, type: string, default: a }\n"]));
-    assert_eq!(new_faults(&sandbox, &[]), ["param-undescribed close_invoice"]);
+    sandbox.write(
+        "mcp-tools.yaml",
+        spec_of(&[
+            VAGUE,
+            BARE,
+            "\n      - { name: more, type: string, default: a }\n",
+        ]),
+    );
+    assert_eq!(
+        new_faults(&sandbox, &[]),
+        ["param-undescribed close_invoice"]
+    );
     sandbox.write("mcp-tools.yaml", spec_of(&[VAGUE, BARE]));
     sandbox.write("copy/mcp-tools.yaml", spec_of(&[VAGUE]));
-    assert_eq!(new_faults(&sandbox, &[]), ["description-vague list_invoices"]);
+    assert_eq!(
+        new_faults(&sandbox, &[]),
+        ["description-vague list_invoices"]
+    );
 }
 
 #[test]
 fn removed_tools_break_but_those_that_main_gained_since_do_not() {
-    let sandbox = repository(&[("a/mcp-tools.yaml", spec_of(&[SOUND, VAGUE])), ("b/mcp-tools.yaml", spec_of(&[BARE]))]);
+    let sandbox = repository(&[
+        ("a/mcp-tools.yaml", spec_of(&[SOUND, VAGUE])),
+        ("b/mcp-tools.yaml", spec_of(&[BARE])),
+    ]);
     git(&sandbox, &["branch", "work"]);
-    sandbox.write("a/mcp-tools.yaml", spec_of(&[SOUND, VAGUE, &BARE.replace("close_", "void_")]));
+    sandbox.write(
+        "a/mcp-tools.yaml",
+        spec_of(&[SOUND, VAGUE, &BARE.replace("close_", "void_")]),
+    );
     commit(&sandbox);
     git(&sandbox, &["checkout", "--quiet", "work"]);
     sandbox.write("a/mcp-tools.yaml", spec_of(&[SOUND]));
     fs::remove_dir_all(sandbox.work.join("b")).unwrap();
     let mut found = new_faults(&sandbox, &[]);
     found.sort();
-    assert_eq!(found, ["breaking-change close_invoice", "breaking-change list_invoices"]);
-    assert_eq!(new_faults(&sandbox, &["a"]), ["breaking-change list_invoices"]);
+    assert_eq!(
+        found,
+        [
+            "breaking-change close_invoice",
+            "breaking-change list_invoices"
+        ]
+    );
+    assert_eq!(
+        new_faults(&sandbox, &["a"]),
+        ["breaking-change list_invoices"]
+    );
 
-    sandbox.write("bob-mcp.toml", "[[lint.ignore]]\nrule = \"breaking-change\"\nreason = \"Version 2.\"");
+    sandbox.write(
+        "bob-mcp.toml",
+        "[[lint.ignore]]\nrule = \"breaking-change\"\nreason = \"Version 2.\"",
+    );
     assert_eq!(new_faults(&sandbox, &[]).len(), 0);
 }
 
 #[test]
 fn an_ignore_is_reported_by_the_change_that_makes_it_unused() {
     let settings = "[[lint.ignore]]\nrule = \"description-vague\"\nreason = \"Old.\"\n[[lint.ignore]]\nrule = \"name-vague\"\nreason = \"Stale.\"";
-    let sandbox = repository(&[("mcp-tools.yaml", spec_of(&[VAGUE])), ("bob-mcp.toml", settings.to_owned())]);
+    let sandbox = repository(&[
+        ("mcp-tools.yaml", spec_of(&[VAGUE])),
+        ("bob-mcp.toml", settings.to_owned()),
+    ]);
     assert_eq!(new_faults(&sandbox, &[]).len(), 0);
-    sandbox.write("mcp-tools.yaml", spec_of(&[&VAGUE.replace("Gets data", "Lists unpaid invoices.")]));
+    sandbox.write(
+        "mcp-tools.yaml",
+        spec_of(&[&VAGUE.replace("Gets data", "Lists unpaid invoices.")]),
+    );
     assert_eq!(new_faults(&sandbox, &[]), ["unused-ignore -"]);
 }
 
@@ -120,7 +186,10 @@ fn narrowing_breaks_and_widening_does_not() {
     }
     let tree = spec(&json!({ "$ref": "#/$defs/Tree" }));
     assert_eq!(changes(&tree, &tree).len(), 0);
-    assert_eq!(changes(&tree, &tree.replace("\"p\"", "\"q\"")), ["the parameter `p` was removed or renamed"]);
+    assert_eq!(
+        changes(&tree, &tree.replace("\"p\"", "\"q\"")),
+        ["the parameter `p` was removed or renamed"]
+    );
 }
 
 #[test]
@@ -135,9 +204,21 @@ tools:
   - { name: local, command: [git, log] }
 "#;
     for (old, new, message) in [
-        ("a.example", "b.example", "`web` now reaches `https://b.example`, where it reached `https://a.example`"),
-        ("headers", "query", "`web` now sends the secret `KEY` in the query parameter `x-key`"),
-        ("log]", "push]", "`local` now reaches `git push`, where it reached `git log`"),
+        (
+            "a.example",
+            "b.example",
+            "`web` now reaches `https://b.example`, where it reached `https://a.example`",
+        ),
+        (
+            "headers",
+            "query",
+            "`web` now sends the secret `KEY` in the query parameter `x-key`",
+        ),
+        (
+            "log]",
+            "push]",
+            "`local` now reaches `git push`, where it reached `git log`",
+        ),
     ] {
         assert_eq!(changes(spec, &spec.replace(old, new)), [message]);
     }
@@ -147,15 +228,32 @@ tools:
 #[test]
 fn a_missing_ref_says_what_to_fetch() {
     let sandbox = repository(&[("mcp-tools.yaml", spec_of(&[SOUND]))]);
-    sandbox.run(&["lint", "--against", "mian"]).status(2).says("git does not know `mian`");
-    sandbox.run(&["lint", "--against=--output=x"]).status(2).says("git does not know");
+    sandbox
+        .run(&["lint", "--against", "mian"])
+        .status(2)
+        .says("git does not know `mian`");
+    sandbox
+        .run(&["lint", "--against=--output=x"])
+        .status(2)
+        .says("git does not know");
     git(&sandbox, &["checkout", "--quiet", "-b", "work"]);
     sandbox.write("other", "");
     commit(&sandbox);
-    git(&sandbox, &["clone", "--quiet", "--no-local", "--depth=1", ".", "clone"]);
+    git(
+        &sandbox,
+        &["clone", "--quiet", "--no-local", "--depth=1", ".", "clone"],
+    );
     let lint = || sandbox.run(&["lint", "clone", "--against", "origin/main"]);
     let advice = lint().status(2).says("shallow clone").stderr;
-    let fetch: Vec<&str> = advice.split("`git ").nth(1).unwrap().split('`').next().unwrap().split(' ').collect();
+    let fetch: Vec<&str> = advice
+        .split("`git ")
+        .nth(1)
+        .unwrap()
+        .split('`')
+        .next()
+        .unwrap()
+        .split(' ')
+        .collect();
     git(&sandbox, &[&["-C", "clone"], &fetch[..]].concat());
     lint().status(0);
 }

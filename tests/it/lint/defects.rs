@@ -11,7 +11,11 @@ pub fn cases(list: &str) -> Vec<(String, Value)> {
     let mut cases = Vec::new();
     for (rule, lists) in table.as_object().unwrap() {
         for case in lists[list].as_array().into_iter().flatten() {
-            let joined = if rule == "secret-in-text" { case.to_string().replace('|', "") } else { case.to_string() };
+            let joined = if rule == "secret-in-text" {
+                case.to_string().replace('|', "")
+            } else {
+                case.to_string()
+            };
             cases.push((rule.clone(), joined.parse().unwrap()));
         }
     }
@@ -20,12 +24,20 @@ pub fn cases(list: &str) -> Vec<(String, Value)> {
 
 /// A tool list: `host` with the case in it, and the case's sibling.
 pub fn plant(host: &Value, case: &Value) -> Value {
-    let case = if case.is_string() { json!({ "append": case }) } else { case.clone() };
+    let case = if case.is_string() {
+        json!({ "append": case })
+    } else {
+        case.clone()
+    };
     let mut tool = host.clone();
     for (key, value) in case.as_object().unwrap() {
         match key.as_str() {
             "append" => {
-                let own = tool["description"].as_str().unwrap().trim_end().trim_end_matches('.');
+                let own = tool["description"]
+                    .as_str()
+                    .unwrap()
+                    .trim_end()
+                    .trim_end_matches('.');
                 tool["description"] = format!("{own}. {}", value.as_str().unwrap()).into();
             }
             "param" => tool["inputSchema"]["properties"]["planted"] = value.clone(),
@@ -35,18 +47,26 @@ pub fn plant(host: &Value, case: &Value) -> Value {
             _ => tool[key] = value.clone(),
         }
     }
-    [tool].into_iter().chain(case.get("sibling").cloned()).collect()
+    [tool]
+        .into_iter()
+        .chain(case.get("sibling").cloned())
+        .collect()
 }
 
 fn merge(target: &mut Value, patch: &Value) {
     match patch.as_object().filter(|_| target.is_object()) {
-        Some(fields) => fields.iter().for_each(|(key, value)| merge(&mut target[key], value)),
+        Some(fields) => fields
+            .iter()
+            .for_each(|(key, value)| merge(&mut target[key], value)),
         None => *target = patch.clone(),
     }
 }
 
 pub fn draws(rule: &str, tools: Value) -> bool {
-    check_tools(tools).findings.iter().any(|finding| finding.rule == Some(rule))
+    check_tools(tools)
+        .findings
+        .iter()
+        .any(|finding| finding.rule == Some(rule))
 }
 
 fn host() -> Value {
@@ -58,8 +78,12 @@ fn host() -> Value {
 }
 
 fn wrong(list: &str, is_expected: bool) -> String {
-    let wrong = cases(list).into_iter().filter(|(rule, case)| draws(rule, plant(&host(), case)) != is_expected);
-    wrong.map(|(rule, case)| format!("{rule}: {case}\n")).collect()
+    let wrong = cases(list)
+        .into_iter()
+        .filter(|(rule, case)| draws(rule, plant(&host(), case)) != is_expected);
+    wrong
+        .map(|(rule, case)| format!("{rule}: {case}\n"))
+        .collect()
 }
 
 #[test]

@@ -51,13 +51,36 @@ fn check_tools(tools: Value) -> Checked {
 /// Each error and warning of a JSON report, as "rule tool".
 fn faults(run: &Run) -> Vec<String> {
     let report = run.json();
-    let serious = report["findings"].as_array().unwrap().iter().filter(|finding| finding["severity"] != "note");
-    serious.map(|finding| format!("{} {}", finding["rule"].as_str().unwrap(), finding["tool"].as_str().unwrap_or("-"))).collect()
+    let serious = report["findings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|finding| finding["severity"] != "note");
+    serious
+        .map(|finding| {
+            format!(
+                "{} {}",
+                finding["rule"].as_str().unwrap(),
+                finding["tool"].as_str().unwrap_or("-")
+            )
+        })
+        .collect()
 }
 
 fn git(sandbox: &Sandbox, args: &[&str]) -> String {
-    let identity = ["-c", "user.name=test", "-c", "user.email=test@example.com", "-c", "init.defaultBranch=main"];
-    Run::of(sandbox.program("git").args(identity).args(args)).status(0).stdout.trim().to_owned()
+    let identity = [
+        "-c",
+        "user.name=test",
+        "-c",
+        "user.email=test@example.com",
+        "-c",
+        "init.defaultBranch=main",
+    ];
+    Run::of(sandbox.program("git").args(identity).args(args))
+        .status(0)
+        .stdout
+        .trim()
+        .to_owned()
 }
 
 fn commit(sandbox: &Sandbox) -> String {

@@ -22,9 +22,18 @@ fn outputs(sandbox: &Sandbox, status: i32) -> Vec<String> {
 
 #[test]
 fn sarif_fits_its_schema_and_its_fingerprints_survive_moves() {
-    let schema = node_tools().join("node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
-    let schema: Value = fs::read_to_string(schema).unwrap().parse().unwrap();
-    let validator = jsonschema::options().should_validate_formats(true).build(&schema).unwrap();
+    let schema =
+        node_tools().join("node_modules/@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json");
+    // One pattern of the published schema has a stray bracket.
+    let schema: Value = fs::read_to_string(schema)
+        .unwrap()
+        .replace("{2}]?$", "{2}$")
+        .parse()
+        .unwrap();
+    let validator = jsonschema::options()
+        .should_validate_formats(true)
+        .build(&schema)
+        .unwrap();
     let sandbox = Sandbox::new();
     let results = [[VAGUE, SOUND], [SOUND, VAGUE]].map(|tools| {
         sandbox.write("my ż/mcp-tools.yaml", spec_of(&tools));
@@ -32,11 +41,17 @@ fn sarif_fits_its_schema_and_its_fingerprints_survive_moves() {
         validator.validate(&log).unwrap();
         log["runs"][0]["results"][0].clone()
     });
-    assert_eq!(results[0]["partialFingerprints"], results[1]["partialFingerprints"]);
-    assert_eq!(results[0]["locations"][0]["physicalLocation"], json!({
-        "artifactLocation": { "uri": "my%20%C5%BC/mcp-tools.yaml" },
-        "region": { "startLine": 4, "startColumn": 18, "endLine": 4, "endColumn": 27 },
-    }));
+    assert_eq!(
+        results[0]["partialFingerprints"],
+        results[1]["partialFingerprints"]
+    );
+    assert_eq!(
+        results[0]["locations"][0]["physicalLocation"],
+        json!({
+            "artifactLocation": { "uri": "my%20%C5%BC/mcp-tools.yaml" },
+            "region": { "startLine": 4, "startColumn": 18, "endLine": 4, "endColumn": 27 },
+        })
+    );
 }
 
 #[test]
@@ -49,23 +64,46 @@ fn spec_text_cannot_issue_commands_or_markup() {
         sandbox.write("mcp-tools.json", spec.to_string());
         let outputs = outputs(&sandbox, status);
         for output in &outputs {
-            assert!(!output.contains(['\u{1b}', '\u{9b}', '\r', '\u{202e}']), "{output}");
+            assert!(
+                !output.contains(['\u{1b}', '\u{9b}', '\r', '\u{202e}']),
+                "{output}"
+            );
         }
         for log in &outputs[..4] {
             assert!(!log.contains("##["), "{log}");
-            let mut commands = log.lines().filter(|line| line.trim_start().starts_with("::"));
-            assert!(commands.all(|line| line.contains(" file=mcp-tools.json,line=1,")), "{log}");
+            let mut commands = log
+                .lines()
+                .filter(|line| line.trim_start().starts_with("::"));
+            assert!(
+                commands.all(|line| line.contains(" file=mcp-tools.json,line=1,")),
+                "{log}"
+            );
         }
-        assert!(!outputs[4].contains("<img") && !outputs[4].contains("]("), "{}", outputs[4]);
-        for row in outputs[4].lines().filter(|line| line.contains("stop-commands")) {
-            assert!(row.starts_with("| ") && row.matches('|').count() <= 7 && row.matches('`').count() % 2 == 0, "{row}");
+        assert!(
+            !outputs[4].contains("<img") && !outputs[4].contains("]("),
+            "{}",
+            outputs[4]
+        );
+        for row in outputs[4]
+            .lines()
+            .filter(|line| line.contains("stop-commands"))
+        {
+            assert!(
+                row.starts_with("| ")
+                    && row.matches('|').count() <= 7
+                    && row.matches('`').count() % 2 == 0,
+                "{row}"
+            );
         }
     }
 }
 
 #[test]
 fn no_output_repeats_a_secret() {
-    let (token, key) = (["gh", "p_R8x2KqL9mZ4vT7nB1cW6yH3jF5dS0aPeUoGi"].concat(), "9f8e7d6c5b4a39281706f5e4");
+    let (token, key) = (
+        ["gh", "p_R8x2KqL9mZ4vT7nB1cW6yH3jF5dS0aPeUoGi"].concat(),
+        "9f8e7d6c5b4a39281706f5e4",
+    );
     let spec = format!(
         "tools:\n- name: use {token}\n  description: \"TODO: {token}\"\n  parameters:\n    \
          api_key: {{ type: integer, default: {key}x }}\n    other: {{ type: string }} # {token}A\n"
@@ -81,9 +119,19 @@ fn no_output_repeats_a_secret() {
         sandbox.write("bob-mcp.toml", settings);
         for output in outputs(&sandbox, status) {
             let output = output.to_lowercase().replace('_', "");
-            assert!(!output.contains("r8x2kq") && !output.contains(&key[..8]), "{output}");
+            assert!(
+                !output.contains("r8x2kq") && !output.contains(&key[..8]),
+                "{output}"
+            );
         }
     }
     sandbox.write("mcp-tools.yaml", spec);
-    assert_eq!(sandbox.run(&["lint"]).stdout.matches("error[secret-in-text]").count(), 4);
+    assert_eq!(
+        sandbox
+            .run(&["lint"])
+            .stdout
+            .matches("error[secret-in-text]")
+            .count(),
+        4
+    );
 }

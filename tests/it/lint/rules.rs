@@ -15,15 +15,29 @@ use super::{check_tools, document, read};
 use crate::support::{REPOSITORY, Sandbox};
 
 fn example(text: &str) -> (Spec, Config) {
-    let settings: String = text.lines().filter_map(|line| line.strip_prefix("# [lint] ")).collect();
-    let text = text.replace("[2,048 more characters]", &(0..500).map(|n| format!("row{n} ")).collect::<String>());
-    (read("example.yaml", &text), Config::from_document(&document("bob-mcp.toml", &format!("[lint]\n{settings}"))).unwrap())
+    let settings: String = text
+        .lines()
+        .filter_map(|line| line.strip_prefix("# [lint] "))
+        .collect();
+    let text = text.replace(
+        "[2,048 more characters]",
+        &(0..500).map(|n| format!("row{n} ")).collect::<String>(),
+    );
+    (
+        read("example.yaml", &text),
+        Config::from_document(&document("bob-mcp.toml", &format!("[lint]\n{settings}"))).unwrap(),
+    )
 }
 
 fn findings(rule: &rules::Rule, text: &str) -> Vec<Diagnostic> {
     let (spec, config) = example(text);
     let checked = if rule.needs_baseline() {
-        let earlier = Earlier { spec: example(rule.good).0, successor: Some(0), is_gone: false, is_missed: false };
+        let earlier = Earlier {
+            spec: example(rule.good).0,
+            successor: Some(0),
+            is_gone: false,
+            is_missed: false,
+        };
         lint::check_since(&[(&spec, &config)], &[earlier]).remove(0)
     } else {
         lint::check(&spec, &config)
@@ -35,12 +49,24 @@ fn findings(rule: &rules::Rule, text: &str) -> Vec<Diagnostic> {
 fn each_rule_finds_its_bad_example_and_passes_its_good_one() {
     for rule in rules::ALL {
         let bad = findings(rule, rule.bad);
-        let own = bad.iter().find(|finding| finding.rule == Some(rule.name)).unwrap_or_else(|| panic!("{} is silent", rule.name));
+        let own = bad
+            .iter()
+            .find(|finding| finding.rule == Some(rule.name))
+            .unwrap_or_else(|| panic!("{} is silent", rule.name));
         assert_eq!(own.severity, rule.severity, "{}", rule.name);
         assert!(own.help.is_some() && own.pointer.is_some(), "{}", rule.name);
-        assert!(!own.location.as_ref().unwrap().span.is_empty(), "{}", rule.name);
+        assert!(
+            !own.location.as_ref().unwrap().span.is_empty(),
+            "{}",
+            rule.name
+        );
         for finding in findings(rule, rule.good) {
-            assert!(finding.rule != Some(rule.name) && finding.severity == Severity::Note, "{}: {}", rule.name, finding.render(false));
+            assert!(
+                finding.rule != Some(rule.name) && finding.severity == Severity::Note,
+                "{}: {}",
+                rule.name,
+                finding.render(false)
+            );
         }
     }
 }
@@ -48,10 +74,24 @@ fn each_rule_finds_its_bad_example_and_passes_its_good_one() {
 #[test]
 fn the_catalogue_is_sorted_and_has_every_rule_file() {
     let folder = fs::read_dir(Path::new(REPOSITORY).join("src/lint/rules")).unwrap();
-    let mut files: Vec<String> = folder.map(|entry| entry.unwrap().path().file_stem().unwrap().to_str().unwrap().replace('_', "-")).collect();
+    let mut files: Vec<String> = folder
+        .map(|entry| {
+            entry
+                .unwrap()
+                .path()
+                .file_stem()
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .replace('_', "-")
+        })
+        .collect();
     files.retain(|name| name != "mod" && name != "docs");
     files.sort();
-    assert_eq!(rules::ALL.iter().map(|rule| rule.name).collect::<Vec<_>>(), files);
+    assert_eq!(
+        rules::ALL.iter().map(|rule| rule.name).collect::<Vec<_>>(),
+        files
+    );
 }
 
 #[test]
@@ -61,15 +101,26 @@ fn the_rule_reference_is_in_step() {
         fs::write(&path, rules::reference()).unwrap();
     }
     let page = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(page == rules::reference(), "run `BOB_MCP_BLESS=1 cargo test rule_reference`");
+    assert!(
+        page == rules::reference(),
+        "run `BOB_MCP_BLESS=1 cargo test rule_reference`"
+    );
 }
 
 #[test]
 fn explain_lists_documents_and_suggests() {
     let sandbox = Sandbox::new();
     sandbox.run(&["explain"]).status(0).says("unknown-tool");
-    sandbox.run(&["explain", "description-vague"]).status(0).says("Bad:").says("Gets data").says("Good:");
-    sandbox.run(&["explain", "descripton-vague"]).status(2).says("did you mean `description-vague`?");
+    sandbox
+        .run(&["explain", "description-vague"])
+        .status(0)
+        .says("Bad:")
+        .says("Gets data")
+        .says("Good:");
+    sandbox
+        .run(&["explain", "descripton-vague"])
+        .status(2)
+        .says("did you mean `description-vague`?");
 }
 
 #[test]
@@ -78,8 +129,14 @@ fn blockers_are_only_what_stops_generation() {
         { "name": "a b", "description": "Gets data", "inputSchema": { "properties": { "x": { "type": "array" } } } },
         { "name": "a b", "inputSchema": { "type": "string" }, "outputSchema": { "$ref": "#/nowhere" } },
     ]);
-    let found: Vec<_> = lint::blockers(&read("tools.json", &tools.to_string())).iter().map(|finding| finding.rule.unwrap()).collect();
-    assert_eq!(found, ["name-duplicate", "schema-invalid", "ref-unresolved"]);
+    let found: Vec<_> = lint::blockers(&read("tools.json", &tools.to_string()))
+        .iter()
+        .map(|finding| finding.rule.unwrap())
+        .collect();
+    assert_eq!(
+        found,
+        ["name-duplicate", "schema-invalid", "ref-unresolved"]
+    );
 }
 
 #[test]
@@ -87,12 +144,23 @@ fn schema_invalid_agrees_with_the_metaschema() {
     use bob_mcp::spec::schema::{NAMED, NESTED, PLAIN};
     let values = json!([null, true, 0, -1, 1.5, 3, "string", [], ["a"], ["a", "a"], [1], [{}], {}, { "a": {} }, { "a": 1 }, { "a": ["b"] }]);
     let keywords = [PLAIN, NESTED, NAMED].concat();
-    for (keyword, value) in keywords.iter().flat_map(|keyword| values.as_array().unwrap().iter().map(move |value| (*keyword, value))) {
+    for (keyword, value) in keywords.iter().flat_map(|keyword| {
+        values
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(move |value| (*keyword, value))
+    }) {
         let schema = json!({ "type": "object", "properties": { "a": { keyword: value } } });
         let findings = check_tools(json!([{ "name": "t", "inputSchema": schema }])).findings;
-        let is_refused = findings.iter().any(|finding| finding.rule == Some("schema-invalid"));
+        let is_refused = findings
+            .iter()
+            .any(|finding| finding.rule == Some("schema-invalid"));
         // The metaschema takes any URI for a dialect, but no validator can use an unknown one.
         let is_invalid = !jsonschema::draft202012::meta::is_valid(&schema) || keyword == "$schema";
+        // Draft 2020-12 has dropped this keyword, but validators still read it.
+        let is_invalid =
+            is_invalid || keyword == "additionalItems" && !value.is_object() && !value.is_boolean();
         assert_eq!(is_refused, is_invalid, "{schema}");
     }
 }

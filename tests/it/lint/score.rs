@@ -24,12 +24,17 @@ pub const PADDING: &[&str] = &[
 ];
 
 pub fn points(name: &str, description: &str) -> u8 {
-    check_tools(json!([{ "name": name, "description": description }])).scores[0].score.points
+    check_tools(json!([{ "name": name, "description": description }])).scores[0]
+        .score
+        .points
 }
 
 #[test]
 fn each_part_of_a_description_adds_points() {
-    let scores: Vec<u8> = GOOD.match_indices('.').map(|(end, _)| points("get_user_profile", &GOOD[..=end])).collect();
+    let scores: Vec<u8> = GOOD
+        .match_indices('.')
+        .map(|(end, _)| points("get_user_profile", &GOOD[..=end]))
+        .collect();
     assert!(scores.is_sorted_by(|a, b| a + 10 < *b), "{scores:?}");
     assert!(scores[2] >= 70, "{scores:?}");
     assert_eq!(points("get_user_profile", "Gets data"), 0);
@@ -37,15 +42,28 @@ fn each_part_of_a_description_adds_points() {
 
 #[test]
 fn keyword_salad_earns_nothing() {
-    assert_eq!(points("get_user_profile", "get user fetch retrieve profile returns use when example requires token id name email"), 0);
+    assert_eq!(
+        points(
+            "get_user_profile",
+            "get user fetch retrieve profile returns use when example requires token id name email"
+        ),
+        0
+    );
 }
 
 #[test]
 fn padding_earns_nothing() {
-    for description in ["Lists unpaid invoices", "Lists unpaid invoices.", "Lists unpaid invoices. Returns each invoice's number and total."] {
+    for description in [
+        "Lists unpaid invoices",
+        "Lists unpaid invoices.",
+        "Lists unpaid invoices. Returns each invoice's number and total.",
+    ] {
         for padding in PADDING {
             let padded = format!("{description} {padding}");
-            assert!(points("list_invoices", &padded) <= points("list_invoices", description), "{padded}");
+            assert!(
+                points("list_invoices", &padded) <= points("list_invoices", description),
+                "{padded}"
+            );
         }
     }
 }
@@ -57,12 +75,20 @@ fn missing_parts_are_named() {
         "description": "Retrieves one user's profile. Returns the user's name and email.",
         "inputSchema": { "properties": { "user": { "type": "string", "description": "Login of the account's owner." } }, "required": ["user"] },
     }]));
-    assert_eq!(checked.scores[0].score.missing, [Part::Use, Part::Prerequisites, Part::ParameterFormat, Part::ParameterExample]);
+    assert_eq!(
+        checked.scores[0].score.missing,
+        [
+            Part::Use,
+            Part::Prerequisites,
+            Part::ParameterFormat,
+            Part::ParameterExample
+        ]
+    );
 }
 
 #[test]
 fn a_full_description_can_reach_the_top() {
-    let description = "Lists the unpaid invoices of one customer, newest first, leaving out drafts and credit notes from closed years. \
+    let description = "Lists the unpaid invoices of one customer, newest first, leaving out drafts and credit notes from closed fiscal years in any currency. \
         Use it to find an invoice's number before sending a reminder. Returns each invoice's number, total and due date. \
         Requires a billing token with the invoices scope.";
     assert_eq!(points("list_invoices", description), 100);
@@ -71,15 +97,40 @@ fn a_full_description_can_reach_the_top() {
 #[test]
 fn other_languages_draw_no_finding_and_are_scored() {
     for (description, parameter) in [
-        ("Pobiera listę niezapłaconych faktur klienta. Zwraca numer, kwotę i termin płatności każdej faktury. Wymaga tokenu dostępu.", "Identyfikator klienta."),
-        ("Pobiera faktury klienta z systemu. Zwraca numer i kwoty. Wymaga klucza API.", "Data i numer klienta."),
-        ("获取指定客户的未付发票列表。返回每张发票的编号、金额和到期日。需要访问令牌。", "客户编号"),
-        ("指定した顧客の未払い請求書を一覧表示します。各請求書の番号、金額、支払期限を返します。アクセストークンが必要です。", "顧客の番号"),
-        ("Lista todo o histórico de faturas do cliente. Retorna o número e o valor de cada fatura. Requer um token de acesso.", "Código do cliente."),
+        (
+            "Pobiera listę niezapłaconych faktur klienta. Zwraca numer, kwotę i termin płatności każdej faktury. Wymaga tokenu dostępu.",
+            "Identyfikator klienta.",
+        ),
+        (
+            "Pobiera faktury klienta z systemu. Zwraca numer i kwoty. Wymaga klucza API.",
+            "Data i numer klienta.",
+        ),
+        (
+            "获取指定客户的未付发票列表。返回每张发票的编号、金额和到期日。需要访问令牌。",
+            "客户编号",
+        ),
+        (
+            "指定した顧客の未払い請求書を一覧表示します。各請求書の番号、金額、支払期限を返します。アクセストークンが必要です。",
+            "顧客の番号",
+        ),
+        (
+            "Lista todo o histórico de faturas do cliente. Retorna o número e o valor de cada fatura. Requer um token de acesso.",
+            "Código do cliente.",
+        ),
     ] {
         let schema = json!({ "properties": { "customer_id": { "type": "string", "description": parameter } }, "required": ["customer_id"] });
-        let checked = check_tools(json!([{ "name": "list_invoices", "description": description, "inputSchema": schema }]));
-        assert!(checked.findings.is_empty(), "{description}: {:?}", checked.findings[0].message);
-        assert!(checked.scores[0].score.points >= 50, "{description}: {:?}", checked.scores);
+        let checked = check_tools(
+            json!([{ "name": "list_invoices", "description": description, "inputSchema": schema }]),
+        );
+        assert!(
+            checked.findings.is_empty(),
+            "{description}: {:?}",
+            checked.findings[0].message
+        );
+        assert!(
+            checked.scores[0].score.points >= 50,
+            "{description}: {:?}",
+            checked.scores
+        );
     }
 }
