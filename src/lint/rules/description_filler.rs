@@ -163,6 +163,8 @@ fn is_circular(prose: &Prose<'_>, words: &[Word]) -> bool {
             "multiple", "single", "specific",
         ])
         && !words.iter().any(|word| {
-            word.class.is(Class::PLAIN) && !matches!(prose.word(word), "tool" | "user" | "function")
+            word.class.is(Class::PLAIN)
+                && !word.class.is(Class::READS)
+                && !matches!(prose.word(word), "tool" | "user" | "function")
         })
 }

@@ -332,6 +332,10 @@ impl<'s, 'a> Reader<'s, 'a> {
                     || to_topic == 1
                         && (is_established || kind == Kind::Item && weight >= loose * 2));
         }
+        let refers_back = words
+            .iter()
+            .take(4)
+            .any(|word| matches!(self.prose.word(word), "its" | "their" | "each"));
         let names_credential = || {
             words
                 .iter()
@@ -348,9 +352,11 @@ impl<'s, 'a> Reader<'s, 'a> {
                         || technical >= 2 && technical >= loose
                 }
                 _ if cue.is(Class::RESULT) => {
-                    technical >= 2 && technical >= loose && technical > generic
+                    (technical >= 2 && technical >= loose
+                        || refers_back && technical > 0 && technical * 2 >= loose)
+                        && technical > generic
                 }
-                _ => technical >= 2 && technical > loose * 2 && technical + 1 >= generic,
+                _ => technical >= 3 && technical > loose * 2 && technical + 1 >= generic,
             }
     }
 
@@ -367,9 +373,10 @@ impl<'s, 'a> Reader<'s, 'a> {
             match () {
                 () if self.topic.contains(&word.stem) => ties.to_topic += 1,
                 () if !word.is_specific() => ties.generic += 1,
-                () if word.class.is(Class::TECHNICAL | Class::ACTION) || is_code => {
-                    ties.technical += 1
-                }
+                () if word.class.is(Class::ACTION)
+                    && !word.class.is(Class::TECHNICAL)
+                    && !is_code => {}
+                () if word.class.is(Class::TECHNICAL) || is_code => ties.technical += 1,
                 () if self.said.contains(&word.stem) => ties.to_earlier += 1,
                 () => ties.loose += 1,
             }

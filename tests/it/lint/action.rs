@@ -69,7 +69,7 @@ fn a_pull_request_hears_only_of_its_own_faults() {
         .replace("examples:", "maxLength: 8, examples:")
         .replace(
             "Requires a valid authentication token.",
-            "Call find_user first, to learn which ID belongs to a name.",
+            "Call find_user if need be.",
         );
     sandbox.write("server/mcp-tools.yaml", spec_of(&[&worse, VAGUE]));
     let head = commit(&sandbox);
@@ -137,7 +137,7 @@ fn a_pull_request_hears_only_of_its_own_faults() {
         row.split(" | ").nth(2).unwrap().parse::<i32>().unwrap() < 0,
         "{summary}"
     );
-    assert!(summary.contains("tokens of context (+10)"), "{summary}");
+    assert!(summary.contains("tokens of context (+1)"), "{summary}");
 }
 
 #[test]
