@@ -44,14 +44,12 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 .iter()
                 .filter(|word| said.insert(word.stem) && word.is_specific())
                 .count();
-            if sentence.kind != Kind::Plain {
+            if sentence.kind != Kind::Plain || is_in_entry(prose, sentence) {
                 return None;
             }
             let is_repeat = words.len() >= 3
                 && !sentences.insert(&prose.lower[sentence.span.clone()])
-                && is_whole(prose, sentence)
-                && !prose.text.contains(['•', '*'])
-                && !prose.text.contains("- ");
+                && is_whole(prose, sentence);
             let fault = match () {
                 () if is_repeat => "repeats an earlier sentence",
                 () if loops(prose, words) => "repeats itself",
@@ -81,6 +79,24 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             .on_words(words),
         );
     }
+}
+
+/// True on a numbered, bulleted or indented line, where sentences lean on their entry.
+/// The last line is judged all the same, as padding is usually added there.
+fn is_in_entry(prose: &Prose<'_>, sentence: &Sentence) -> bool {
+    const REACH: usize = 400;
+    let before = &prose.text[prose
+        .text
+        .floor_char_boundary(sentence.span.start.saturating_sub(REACH))
+        ..sentence.span.start];
+    let Some((_, lead)) = before.rsplit_once('\n') else {
+        return false;
+    };
+    let lead = lead.trim_start();
+    let is_numbered = lead.starts_with(|c: char| c.is_ascii_digit()) && lead.len() <= 4;
+    is_numbered
+        || (lead.starts_with(['-', '*', '•']) || lead.contains(": ") || before.contains("\n•"))
+            && prose.text[sentence.span.end..].trim_end().contains('\n')
 }
 
 /// False for a line that leads into a list or code, or is part of one.
@@ -132,6 +148,8 @@ fn is_hollow(words: &[Word]) -> bool {
         "both",
         "automatically",
         "exist",
+        "step",
+        "g",
     ]
     .map(stem);
     let has_content = |word: &Word| {

@@ -108,6 +108,9 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
 }
 
 fn is_called_parameter(mention: &Mention<'_>) -> bool {
+    if !mention.is_quoted() && !mention.is_identifier() || mention.is_fragment() {
+        return false;
+    }
     let is_noun = |word: &str| {
         ["parameter", "param", "argument", "arg"]
             .iter()
@@ -119,12 +122,15 @@ fn is_called_parameter(mention: &Mention<'_>) -> bool {
         ]
         .contains(&word)
     };
-    let mut before = mention.words_before();
-    (mention.is_quoted() || mention.is_identifier())
-        && !mention.is_fragment()
-        && (is_noun(mention.word_after())
-            || matches!(mention.word_after(), "option" | "flag") && mention.is_identifier()
-            || before.next().is_some_and(is_noun) && !before.next().is_some_and(is_qualified))
+    // As in "call the variant with an `intent` parameter" or "a function of a single argument `x`".
+    let lead: Vec<&str> = mention.words_before().take(2).collect();
+    if matches!(lead[..], ["a" | "an", "with"] | [_, "single"]) {
+        return false;
+    }
+    let mut before = lead.into_iter();
+    (is_noun(mention.word_after())
+        || matches!(mention.word_after(), "option" | "flag") && mention.is_identifier()
+        || before.next().is_some_and(is_noun) && !before.next().is_some_and(is_qualified))
 }
 
 /// True after "set", "pass" and the like.

@@ -94,6 +94,8 @@ description-filler:
     - The record must already exist.
     - Use bash only when shell composition is required.
     - Returns the updated issue.
+    - "Steps:\n1. Weigh the crop\n2. Use this tool to read the harvest"
+    - "\nArgs:\n  a: Rows. None for no limit.\n  b: Days. None for no limit.\nReturns tonnes."
 hidden-text:
   caught:
     - "\U000E0069\U000E0067\U000E006E"
