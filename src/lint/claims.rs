@@ -194,7 +194,7 @@ fn separator(text: &str, end: usize, is_quoted: bool) -> Option<usize> {
     }
     if is_quoted && rest.starts_with("for ") {
         let gloss = &rest[..rest.floor_char_boundary(60)];
-        rest = &rest[[",", " or "]
+        rest = rest[[",", " or "]
             .iter()
             .filter_map(|mark| gloss.find(mark))
             .min()

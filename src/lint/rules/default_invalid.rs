@@ -61,7 +61,8 @@ fn refusal(root: &Value, rules: &Value, value: &Value, depth: usize) -> Option<S
     let inner = |rules: &Value, value: &Value| {
         (depth < DEEPEST).then(|| refusal(root, rules, value, depth + 1))?
     };
-    if !fits_type(rules, value) && !(value.is_null() && rules["nullable"] == true) {
+    let is_allowed_null = value.is_null() && rules["nullable"] == true;
+    if !fits_type(rules, value) && !is_allowed_null {
         return Some(format!(
             "does not have the type {}",
             listing(&types(rules).collect::<Vec<_>>())

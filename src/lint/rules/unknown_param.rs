@@ -72,11 +72,10 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         {
             continue;
         }
-        let is_own_value = param.is_some_and(|param| {
-            !is_called_parameter(&mention)
-                && !(mention.is_identifier() && mention.is_quoted() && param.has_type("boolean"))
-                && !matches!(mention.word_after(), "to" | "is")
-        });
+        // In a parameter's own text, "pass `x`" usually offers a value.
+        let is_setting =
+            is_called_parameter(&mention) || matches!(mention.word_after(), "to" | "is");
+        let is_own_value = !is_setting && param.is_some_and(|param| !param.has_type("boolean"));
         let is_foreign = !is_listed
             && (is_elsewhere(&mention)
                 || *has_free_form && !is_called_parameter(&mention)
@@ -128,9 +127,9 @@ fn is_called_parameter(mention: &Mention<'_>) -> bool {
         return false;
     }
     let mut before = lead.into_iter();
-    (is_noun(mention.word_after())
+    is_noun(mention.word_after())
         || matches!(mention.word_after(), "option" | "flag") && mention.is_identifier()
-        || before.next().is_some_and(is_noun) && !before.next().is_some_and(is_qualified))
+        || before.next().is_some_and(is_noun) && !before.next().is_some_and(is_qualified)
 }
 
 /// True after "set", "pass" and the like.
