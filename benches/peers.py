@@ -10,13 +10,8 @@ import inputs
 from bench import NOWHERE, Bench
 from measure import BARE_ENVIRONMENT, Cost, first_list, in_turn, print_header, print_row, run
 
-NPM_PEERS = [
-    "openapi-mcp-generator@4.0.1",
-    "@modelcontextprotocol/server@2.6.0",
-    "zod@4",
-    "typescript@7",
-    "@types/node@20",
-]
+GENERATOR = ["openapi-mcp-generator@4.0.1"]
+SDK = ["@modelcontextprotocol/server@2.6.0", "zod@4", "typescript@7", "@types/node@20"]
 NPM_INSTALL = ["npm", "install", "--prefer-offline", "--no-audit", "--no-fund"]
 
 
@@ -32,16 +27,16 @@ def report(job: str, peer: str, goal: int, costs: list[Cost]) -> None:
     )
 
 
-def install_npm_peers(bench: Bench) -> Path:
-    folder = bench.work / "npm-peers"
+def install(bench: Bench, name: str, packages: list[str]) -> Path:
+    folder = bench.work / name
     if not (folder / "node_modules").exists():
         inputs.save(folder / "package.json", {"type": "module"})
-        run([*NPM_INSTALL, *NPM_PEERS], folder)
+        run([*NPM_INSTALL, *packages], folder)
     return folder
 
 
 def quick_start(bench: Bench, count: int) -> Path:
-    folder = install_npm_peers(bench)
+    folder = install(bench, "quick-start", SDK)
     tools = [
         {"name": tool["name"], "description": tool["description"]}
         for tool in inputs.tool_list(count)
@@ -64,7 +59,7 @@ def quick_start(bench: Bench, count: int) -> Path:
 
 
 def from_openapi(bench: Bench) -> None:
-    generator = install_npm_peers(bench) / "node_modules/.bin/openapi-mcp-generator"
+    generator = install(bench, "generator", GENERATOR) / "node_modules/.bin/openapi-mcp-generator"
 
     def ours(document: Path, builds: bool) -> Cost:
         folder = bench.fresh("ours")

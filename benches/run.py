@@ -24,10 +24,12 @@ def main() -> None:
         "--corpus", type=Path, help="real inputs, in place of made ones: tools/*.json and openapi/"
     )
     parser.add_argument("--work", type=Path, default=REPOSITORY / "target/bench")
+    parser.add_argument("--binary", type=Path, help="a built bob-mcp, in place of this checkout's")
     options = parser.parse_args()
 
-    run(["cargo", "build", "--release", "--locked", "--target-dir", "target"], REPOSITORY)
-    binary = REPOSITORY / "target/release/bob-mcp"
+    if not options.binary:
+        run(["cargo", "build", "--release", "--locked", "--target-dir", "target"], REPOSITORY)
+    binary = (options.binary or REPOSITORY / "target/release/bob-mcp").resolve()
     bench = Bench(binary, options.work.resolve(), options.corpus and options.corpus.resolve())
     print(f"The binary has {binary.stat().st_size / 2**20:.1f} MiB.")
     peers.compare(bench, [part for part in options.only if part in peers.PARTS])
