@@ -312,6 +312,12 @@ pub fn starter_spec(name: &str) -> Result<String> {
     Templates::new(json!({})).render("common/starter.yaml.hbs", json!({ "name": name }))
 }
 
+/// A spec with comments that show the way on, around a `tools` key in YAML.
+pub fn commented_spec(name: &str, tools: &str) -> Result<String> {
+    let values = json!({ "name": name, "tools": tools });
+    Templates::new(json!({})).render("common/answers.yaml.hbs", values)
+}
+
 /// The finished handler of the starter's one tool.
 pub fn starter_handler(language: Language) -> File {
     let content = templates::text(&format!(

@@ -13,6 +13,7 @@ mod survey;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use crate::bob::{Bob, Scope};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::Syntax;
 use crate::generate::{self, Plan};
@@ -59,6 +60,18 @@ impl Project {
     pub fn workspace(&self) -> PathBuf {
         let parent = self.folder.parent().unwrap_or(&self.folder);
         self.local.workspace.as_deref().unwrap_or(parent).to_owned()
+    }
+
+    /// Ties a project-scope server to the project that `bob` was located in.
+    pub fn join_workspace(&mut self, bob: &Bob) -> Result<()> {
+        self.local.workspace = None;
+        let root = bob.project_root();
+        let is_found_again = self.folder.starts_with(root.join(".bob"))
+            || Bob::locate_from(&self.workspace())?.project_root() == root;
+        if self.settings.scope == Scope::Project && !is_found_again {
+            self.local.workspace = Some(root.to_owned());
+        }
+        Ok(())
     }
 
     /// The spec files in the project's folder. A sound project has exactly one.

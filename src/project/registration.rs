@@ -8,7 +8,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::hosting::{self, Auth, Trial};
-use super::{Project, build, env_file, forward_slashes};
+use super::{Project, build, env_file};
 use crate::bob::{self, Bob, Entry, Scope};
 use crate::client::{Client, Endpoint, Remote, Route};
 use crate::diagnostic::{Diagnostic, Result};
@@ -62,19 +62,10 @@ impl Registration<'_> {
             .map(|(name, source)| (name.to_owned(), format!("${{env:{source}}}")))
             .collect();
         let artifact = self.project.folder.join(build::artifact(self.project));
-        let shared = artifact
-            .strip_prefix(self.bob.project_root())
-            .ok()
-            .filter(|_| settings.scope == Scope::Project);
-        let (node, artifact) = match shared {
+        let shared = bob::workspace_path(&artifact, self.bob.project_root());
+        let (node, artifact) = match shared.filter(|_| settings.scope == Scope::Project) {
             // Every machine gets the same bytes: Windows adds `.exe` by itself.
-            Some(relative) => (
-                None,
-                format!(
-                    "${{workspaceFolder}}/{}",
-                    forward_slashes(relative).trim_end_matches(".exe")
-                ),
-            ),
+            Some(path) => (None, path.trim_end_matches(".exe").to_owned()),
             None => (node, artifact.display().to_string()),
         };
         if settings.scope == Scope::Global {

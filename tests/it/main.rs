@@ -4,6 +4,7 @@ mod support;
 
 mod cli;
 mod config;
+mod docs;
 mod fuzz;
 mod import;
 mod lint;

@@ -5,6 +5,7 @@ mod pipeline;
 mod summary;
 mod sync;
 mod variables;
+mod wizard;
 
 use std::path::PathBuf;
 
@@ -108,7 +109,7 @@ impl Flags {
 
 pub fn run(command: Command) -> Result<Outcome> {
     match command {
-        Command::New(args) => new::run(&args),
+        Command::New(args) => new::run(args),
         Command::Sync(args) => sync::run(&args),
     }
 }

@@ -24,7 +24,6 @@ pub struct Job<'a> {
     pub before: (Scope, Option<PathBuf>),
     /// Where the search for the linter's settings starts.
     pub lint_folder: PathBuf,
-    pub is_starter: bool,
 }
 
 impl Job<'_> {
@@ -42,7 +41,7 @@ impl Job<'_> {
         }
         let mut env = EnvFile::read(&self.project.folder)?;
         variables::take_flags(&mut env, &self.source.spec, &self.flags.env)?;
-        let mut summary = Summary::new(&self.project, &self.source, &findings, self.flags.dry_run);
+        let mut summary = Summary::new(&self.project, &self.source, &findings, self.flags);
         let auth = Auth::of(&self.source.spec, &env);
         if plan.features.remote {
             let url = self.project.settings.url.as_deref().map(hosting::parse_url);
@@ -107,7 +106,8 @@ impl Job<'_> {
             "the spec has {}, so nothing was written",
             summary::count(errors, "error")
         ));
-        output::diagnostics(&[fault.help("mend the spec (`bob-mcp explain RULE` has examples), or skip the gate with `--no-lint`")]);
+        let help = "mend it (`bob-mcp explain RULE` has examples), or pass `--no-lint`";
+        output::diagnostics(&[fault.help(help)]);
         if self.flags.format == Format::Json {
             output::json(&serde_json::json!({ "findings": summary::findings_json(findings) }))?;
         }
@@ -116,7 +116,7 @@ impl Job<'_> {
 
     fn plan(&self) -> Result<Plan> {
         let mut plan = self.project.plan(&self.source)?;
-        if self.is_starter {
+        if self.source.bytes == generate::starter_spec(&self.project.settings.name)?.as_bytes() {
             let handler = generate::starter_handler(self.project.settings.language);
             plan.files.retain(|file| file.path != handler.path);
             plan.files.push(handler);
@@ -225,6 +225,18 @@ impl Job<'_> {
                 },
                 &format!("in {}", change.file.path.display()),
             );
+        }
+        let oddities = changes
+            .iter()
+            .filter_map(|change| change.file.beyond_json());
+        output::diagnostics(&oddities.collect::<Vec<_>>());
+        let Project {
+            folder, settings, ..
+        } = &self.project;
+        if settings.scope == Scope::Project && !folder.starts_with(self.bob.project_root()) {
+            let message = "the server lies outside the project, so its entry works only here";
+            let help = "to share it, create it without `--dir` or BOB_MCP_DIR";
+            output::diagnostics(&[Diagnostic::warning(message).help(help)]);
         }
         self.project.local.passed_variables =
             fresh.env().map(|(name, _)| name.to_owned()).collect();

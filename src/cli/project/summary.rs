@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::Flags;
 use crate::bob::{self, Scope};
 use crate::cli::{Format, output};
 use crate::diagnostic::{Diagnostic, Result, printable};
@@ -22,6 +23,7 @@ pub struct Summary {
     tools: Vec<String>,
     findings: Vec<Diagnostic>,
     is_dry_run: bool,
+    skips_lint: bool,
     pub is_built: bool,
     pub is_registered: bool,
     /// True if a server that is running now is out of date.
@@ -39,7 +41,7 @@ impl Summary {
         project: &Project,
         source: &SpecSource,
         findings: &[Diagnostic],
-        is_dry_run: bool,
+        flags: &Flags,
     ) -> Self {
         Self {
             folder: project.folder.clone(),
@@ -52,7 +54,8 @@ impl Summary {
                 .map(|tool| tool.name.clone())
                 .collect(),
             findings: findings.to_vec(),
-            is_dry_run,
+            is_dry_run: flags.dry_run,
+            skips_lint: flags.no_lint,
             ..Self::default()
         }
     }
@@ -150,7 +153,8 @@ impl Summary {
     }
 
     fn next_steps(&self, survey: &Survey) -> Vec<String> {
-        let sync = format!("bob-mcp sync {}", shell_word(&self.folder));
+        let flag = if self.skips_lint { " --no-lint" } else { "" };
+        let sync = format!("bob-mcp sync {}{flag}", shell_word(&self.folder));
         let mut steps = Vec::new();
         if !self.unset.is_empty() {
             let names = self.unset.join(", ");

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::pipeline::{self, Job};
 use super::{Flags, summary};
-use crate::bob::Bob;
+use crate::bob::{Bob, Scope};
 use crate::cli::{Format, Outcome, output};
 use crate::diagnostic::{Diagnostic, Result, printable};
 use crate::project::{Project, SETTINGS_FILE};
@@ -33,7 +33,6 @@ pub fn run(args: &Args) -> Result<Outcome> {
         .help("name a generated project's folder, or create one with `bob-mcp new`")
     })?;
     let before = (project.settings.scope, project.local.config.clone());
-    let workspace = project.workspace();
     args.flags.choose(&mut project)?;
     if args.check {
         return check(&project, args.flags.format);
@@ -47,28 +46,19 @@ pub fn run(args: &Args) -> Result<Outcome> {
             .help("upgrade bob-mcp, or go back to this version's runtime with `--force`")
             .into());
     }
+    let mut bob = Bob::locate_from(&project.workspace())?;
     // A server that moves to project scope joins the project that the user stands in.
-    let joins =
-        before.0 != project.settings.scope && project.settings.scope == crate::bob::Scope::Project;
-    let bob = if joins {
-        Bob::locate()?
-    } else {
-        Bob::locate_from(&workspace)?
-    };
-    if joins {
-        project.local.workspace = Some(bob.project_root().to_owned());
+    if (before.0, project.settings.scope) == (Scope::Global, Scope::Project) {
+        bob = Bob::locate()?;
+        project.join_workspace(&bob)?;
     }
-    let source = project.read_spec()?;
-    let is_starter =
-        source.bytes == crate::generate::starter_spec(&project.settings.name)?.as_bytes();
     Job {
         lint_folder: project.folder.clone(),
-        source,
+        source: project.read_spec()?,
         project,
         bob,
         flags: &args.flags,
         before,
-        is_starter,
     }
     .run()
 }

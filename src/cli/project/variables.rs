@@ -89,10 +89,7 @@ pub fn ask(file: &mut EnvFile, spec: &Spec) -> Result<()> {
                 .with_help_message(help.trim())
                 .prompt()
         };
-        match answer
-            .map_err(|_| Diagnostic::error("stopped; nothing was written"))?
-            .trim()
-        {
+        match answer.map_err(super::wizard::stopped)?.trim() {
             "" => {}
             value => file.set(&variable.name, value),
         }
