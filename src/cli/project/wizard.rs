@@ -141,13 +141,15 @@ fn is_accepted(server: &str, tools: &[Value], part: &str) -> Result<bool> {
     let spec = Spec::from_document(Document::parse(Source::new("answers", text), Syntax::Json)?)?;
     let place = format!("/tools/{}{part}", tools.len() - 1);
     let mut findings = lint::check(&spec, &lint::Config::default()).findings;
-    // The parameters that a description names have not been asked for yet.
+    // What these two miss has not been asked for yet.
+    let early = if part == "/name" {
+        "description-missing"
+    } else {
+        "unknown-param"
+    };
     findings.retain(|finding| {
-        finding.rule != Some("unknown-param")
-            && finding
-                .pointer
-                .as_ref()
-                .is_some_and(|pointer| pointer.starts_with(&place))
+        let pointer = finding.pointer.as_deref().unwrap_or_default();
+        finding.rule != Some(early) && pointer.starts_with(&place)
     });
     for finding in &mut findings {
         finding.location = None;
