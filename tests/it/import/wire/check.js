@@ -58,9 +58,15 @@ async function readDocument() {
   return JSON.parse(JSON.stringify(judged), (key, value) => {
     // Two defaults of OpenAPI that the validator needs spelt out.
     if (value?.nullable === true && !value.type) delete value.nullable;
-    return key === "requestBody" && value.content
-      ? { required: false, ...value }
-      : value;
+    const bodies =
+      key === "requestBodies"
+        ? Object.values(value)
+        : key === "requestBody"
+          ? [value]
+          : [];
+    for (const body of bodies.filter(({ content }) => content))
+      body.required ??= false;
+    return value;
   });
 }
 
