@@ -88,7 +88,8 @@ pub fn defuse(text: &str) -> String {
 pub fn printable(text: &str) -> Cow<'_, str> {
     fn is_hazard(c: char) -> bool {
         (c.is_control() && c != '\n' && c != '\t')
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+            || matches!(c, '\u{e0000}'..='\u{e007f}')
     }
     if !text.contains(is_hazard) {
         return Cow::Borrowed(text);

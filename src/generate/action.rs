@@ -123,7 +123,8 @@ fn fields(fields: &[Field]) -> Value {
         (_, Style::PipeDelimited) => json!({ "join": "%7C" }),
         (_, Style::TabDelimited) => json!({ "join": "%09" }),
     };
-    fields.iter().map(|field| json!({ "name": field.name, "value": field.template(), "layout": layout(field) })).collect()
+    let laid_out = |field: &Field| json!({ "name": field.name, "value": field.template(), "layout": layout(field) });
+    fields.iter().map(laid_out).collect()
 }
 
 fn invocation(command: &Command, input_schema: &Value) -> Value {

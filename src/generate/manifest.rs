@@ -11,7 +11,7 @@ use super::check_schema::Checks;
 use super::{Options, action, present, seal};
 use crate::spec::{Prompt, Resource, ResourceContent, Spec, Tool};
 
-/// Deeper values stay on one line: a diff shows which part of which tool changed, and the file stays small.
+/// Deeper values stay on one line: the file stays small, and a diff still shows what changed.
 const INDENTED_DEPTH: usize = 4;
 
 const MEDIA_TYPES: &[(&str, &str)] = &[
@@ -33,15 +33,28 @@ const MEDIA_TYPES: &[(&str, &str)] = &[
 pub fn write(spec: &Spec, checks: &[Checks<'_>], options: &Options<'_>) -> String {
     let version = spec.version.as_deref().unwrap_or("0.1.0");
     let variables = spec.env.iter().map(|variable| {
-        let fields = json!({ "description": variable.description, "default": variable.default, "secret": variable.secret, "required": variable.required });
+        let fields = json!({
+            "description": variable.description,
+            "default": variable.default,
+            "secret": variable.secret,
+            "required": variable.required,
+        });
         (variable.name.as_str(), present(fields))
     });
     let mut manifest = present(json!({
         "$spec": checksum(spec, options),
-        "info": present(json!({ "name": options.name, "title": spec.title, "version": version, "description": spec.description })),
+        "info": present(json!({
+            "name": options.name,
+            "title": spec.title,
+            "version": version,
+            "description": spec.description,
+        })),
         "instructions": spec.instructions,
         "url": options.url,
-        "oauth": spec.oauth.as_ref().map(|oauth| json!({ "issuer": oauth.issuer, "audience": oauth.audience })),
+        "oauth": spec.oauth.as_ref().map(|oauth| json!({
+            "issuer": oauth.issuer,
+            "audience": oauth.audience,
+        })),
         "variables": variables.collect::<Value>(),
     }));
     manifest["tools"] = spec
@@ -140,14 +153,24 @@ fn resource(resource: &Resource, files: &BTreeMap<String, Vec<u8>>) -> Value {
         ..
     } = resource;
     json!({
-        "definition": present(json!({ "uri": uri, "name": name, "title": title, "description": description, "mimeType": media_type })),
+        "definition": present(json!({
+            "uri": uri,
+            "name": name,
+            "title": title,
+            "description": description,
+            "mimeType": media_type,
+        })),
         "contents": { "uri": uri, "mimeType": media_type, key: content },
     })
 }
 
 fn prompt(prompt: &Prompt) -> Value {
     let arguments = prompt.arguments.iter().map(|argument| {
-        present(json!({ "name": argument.name, "description": argument.description, "required": argument.required }))
+        present(json!({
+            "name": argument.name,
+            "description": argument.description,
+            "required": argument.required,
+        }))
     });
     let optional = prompt
         .arguments
@@ -166,7 +189,12 @@ fn prompt(prompt: &Prompt) -> Value {
         ..
     } = prompt;
     json!({
-        "definition": present(json!({ "name": name, "title": title, "description": description, "arguments": arguments.collect::<Value>() })),
+        "definition": present(json!({
+            "name": name,
+            "title": title,
+            "description": description,
+            "arguments": arguments.collect::<Value>(),
+        })),
         "defaults": defaults.collect::<Value>(),
         "template": prompt.template,
     })

@@ -170,7 +170,11 @@ impl Features {
 impl Handler<'_> {
     /// What the templates for one tool are given.
     fn values(&self) -> Value {
-        json!({ "stem": self.stem, "has_action": self.tool.action.is_some(), "has_output": self.tool.output_schema.is_some() })
+        json!({
+            "stem": self.stem,
+            "has_action": self.tool.action.is_some(),
+            "has_output": self.tool.output_schema.is_some(),
+        })
     }
 }
 
@@ -192,7 +196,7 @@ impl File {
     }
 }
 
-/// The name of the npm or Cargo package. Its prefix keeps a server called `time` apart from that crate.
+/// The npm or Cargo package. The prefix keeps a server called `time` apart from that crate.
 pub fn package_name(server: &str) -> String {
     format!("mcp-{}", server.to_ascii_lowercase())
 }

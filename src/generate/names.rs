@@ -11,11 +11,14 @@ const LONGEST_STEM: usize = 48;
 const LONGEST_FIELD: usize = 48;
 const LONGEST_TYPE: usize = 32;
 
-const RUST_KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern \
-    false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
-    struct super trait true try type typeof unsafe unsized use virtual where while yield";
+const RUST_KEYWORDS: &str = "\
+    abstract as async await become box break const continue crate do dyn else enum extern \
+    false final fn for gen if impl in let loop macro match mod move mut override priv pub ref \
+    return self static struct super trait true try type typeof unsafe unsized use virtual \
+    where while yield";
 /// What generated type files import or rely on.
-const TAKEN_TYPES: &str = "ActionContext Args BTreeMap Box Clone Context Copy Debug Deserialize Eq Handler Option \
+const TAKEN_TYPES: &str = "\
+    ActionContext Args BTreeMap Box Clone Context Copy Debug Deserialize Eq Handler Option \
     Output PartialEq Promise Record Reply Result Self Serialize String Value Vec";
 
 /// Names in one namespace, each handed out once.

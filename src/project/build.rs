@@ -234,7 +234,7 @@ pub fn node() -> Result<PathBuf> {
         "node",
         "install Node.js from https://nodejs.org, or use `--lang rust`",
     )?;
-    // A version manager's shim needs the shell's settings, and its per-shell link ends with the shell.
+    // A version manager's shim needs the shell's settings, and its per-shell link is temporary.
     let text = found.to_string_lossy().to_lowercase();
     let is_passing = ["shims", "multishell", "volta"]
         .iter()

@@ -1,6 +1,6 @@
 //! Merges bob-mcp's part of `package.json` or `Cargo.toml` into the user's file.
 //!
-//! An entry that still has the value that bob-mcp gave it is bob-mcp's to change. Any other is the user's.
+//! Only an entry that still has the value that bob-mcp gave it is bob-mcp's to change.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -192,7 +192,7 @@ fn merge_features(entry: &mut Item, needed: &toml_edit::Array) {
     }
 }
 
-/// True if the user's package has the fresh one's name and dependencies, so that the shipped lock file fits it.
+/// True if the user's package has the fresh one's name and dependencies, and so its lock file.
 pub fn fits_shipped_lock(current: &Value, fresh: &Value, language: Language) -> bool {
     let keys: &[&str] = match language {
         Language::Typescript => &[

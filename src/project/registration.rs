@@ -84,7 +84,7 @@ impl Registration<'_> {
         }
     }
 
-    /// The time of `.env` stands for its content, so that nothing made from a secret enters a config.
+    /// The time of `.env` stands for its content: nothing made from a secret may enter a config.
     fn stamp(&self) -> String {
         let saved = fs::metadata(self.project.folder.join(env_file::NAME))
             .and_then(|file| file.modified())

@@ -50,7 +50,10 @@ impl SpecSource {
 
     /// An error at the place where the spec names a resource's file.
     pub fn resource_error(&self, file: &str, message: String) -> Diagnostic {
-        let names_it = |content: &ResourceContent| matches!(content, ResourceContent::File(path) if path == file);
+        let names_it = |content: &ResourceContent| match content {
+            ResourceContent::File(path) => path == file,
+            ResourceContent::Text(_) => false,
+        };
         let resource = self
             .spec
             .resources

@@ -345,8 +345,9 @@ impl Survey {
             change.displaces_users_work && change.path.starts_with(GENERATED_FOLDER)
         });
         let fault = |change: &Change| {
-            Diagnostic::error(format!("{} was edited by hand", project.join(&change.path).display()))
-                .help("move the edit to the spec or a handler; `--force` then regenerates the file and keeps a copy of it")
+            let path = project.join(&change.path);
+            Diagnostic::error(format!("{} was edited by hand", path.display()))
+                .help("move the edit to the spec or a handler; `--force` then sets it aside")
         };
         edited.map(fault).collect()
     }

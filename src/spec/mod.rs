@@ -224,9 +224,14 @@ pub fn check_server_name(name: &str) -> Result<(), Box<Diagnostic>> {
     if is_sound {
         return Ok(());
     }
-    Err(Box::new(Diagnostic::error(format!("`{name}` cannot be a server's name")).help(
-        "use up to 48 letters, digits, `-` and `_`, starting with a letter or digit, and no Windows device name",
-    )))
+    let help = if is_windows_device(name) {
+        "Windows keeps this name for a device: choose another"
+    } else {
+        "use up to 48 letters, digits, `-` and `_`; start with a letter or digit"
+    };
+    Err(Box::new(
+        Diagnostic::error(format!("`{name}` cannot be a server's name")).help(help),
+    ))
 }
 
 /// True for the names that Windows refuses as files, whatever their extension.

@@ -18,9 +18,8 @@ use crate::project::{self, Project, hosting};
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Lint a spec, then generate, build, connect and register a server
-    #[command(
-        after_help = "Examples:\n  bob-mcp new hello\n  bob-mcp new --spec gists.yaml --lang rust --env GITHUB_TOKEN"
-    )]
+    #[command(after_help = "Examples:\n  bob-mcp new hello\n  \
+        bob-mcp new --spec gists.yaml --lang rust --env GITHUB_TOKEN")]
     New(new::Args),
     /// Do the same again after the spec or a handler changed
     #[command(

@@ -75,9 +75,13 @@ fn check(project: &Project, format: Format) -> Result<Outcome> {
     };
     if format == Format::Json {
         let is_upgrade = !has_drifted && !survey.changes.is_empty();
-        output::json(
-            &json!({ "project": project.folder, "drift": has_drifted, "upgrade": is_upgrade, "files": survey.changes, "orphans": survey.orphans }),
-        )?;
+        output::json(&json!({
+            "project": project.folder.to_string_lossy(),
+            "drift": has_drifted,
+            "upgrade": is_upgrade,
+            "files": survey.changes,
+            "orphans": survey.orphans,
+        }))?;
         return Ok(outcome);
     }
     output::diagnostics(&survey.hand_edits(&project.folder));
@@ -92,7 +96,8 @@ fn check(project: &Project, format: Format) -> Result<Outcome> {
         format!("{name} is in step with its spec.\n")
     } else {
         format!(
-            "{name} is in step with its spec, as bob-mcp {} wrote it. `bob-mcp sync {folder}` would upgrade it.\n",
+            "{name} is in step with its spec, as bob-mcp {} wrote it.\n\
+             `bob-mcp sync {folder}` would upgrade it.\n",
             project.settings.generator
         )
     };

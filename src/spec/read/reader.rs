@@ -240,7 +240,7 @@ impl Reader {
         }
     }
 
-    /// Reads text with placeholders, each of which must be one of `arguments` or a declared variable.
+    /// Reads text with placeholders, each of which must name one of `arguments` or a variable.
     pub fn template(&mut self, node: Node<'_>, arguments: &[&str]) -> Option<Template> {
         let text = self.text(node)?;
         if let Some((name, _)) = text
@@ -260,7 +260,7 @@ impl Reader {
                     format!("`{{{name}}}` is not an argument here"),
                     closest(name, arguments.iter().copied()).map(|near| format!("{{{near}}}")),
                     format!(
-                        "declare it as a parameter, or write `{{{{{name}}}}}` for the braces themselves"
+                        "declare it as a parameter, or write `{{{{{name}}}}}` to keep the braces"
                     ),
                 ),
                 Piece::Env(name) if !self.variables.contains(name) => (

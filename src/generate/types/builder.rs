@@ -1,64 +1,16 @@
-//! The types that a handler sees, settled once for both languages.
+//! Derives types from schemas. What no type fits is a JSON value.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use serde_json::Value;
 
-use super::names::Scope;
+use super::reading::{allowed_values, alternatives, description, object_parts, says_type, tag};
+use super::{Declaration, Field, Rest, Shape, Type};
+use crate::generate::names::Scope;
 use crate::spec::schema;
 
 /// Anything nested deeper is a JSON value.
 const MAX_DEPTH: usize = 48;
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Type {
-    Any,
-    Boolean,
-    Integer,
-    Number,
-    String,
-    Array(Box<Type>),
-    Map(Box<Type>),
-    Nullable(Box<Type>),
-    Named(String),
-    /// A named type inside itself, with no array or map between.
-    Recursive(String),
-}
-
-pub struct Declaration {
-    pub name: String,
-    pub doc: String,
-    pub shape: Shape,
-}
-
-pub enum Shape {
-    Struct {
-        fields: Vec<Field>,
-        rest: Rest,
-    },
-    /// Each variant's name, and the text that it stands for.
-    Enum(Vec<(String, String)>),
-    /// Each variant's name and type. The first that fits is taken.
-    Union(Vec<(String, Type)>),
-    Alias(Type),
-}
-
-/// What becomes of properties that a struct has no field for.
-#[derive(Clone, PartialEq)]
-pub enum Rest {
-    Ignored,
-    Refused,
-    /// Kept under this identifier.
-    Kept(String),
-}
-
-pub struct Field {
-    pub key: String,
-    pub identifier: String,
-    pub doc: String,
-    pub kind: Type,
-    pub is_optional: bool,
-}
 
 /// Where a schema stands.
 #[derive(Clone, Copy)]
@@ -113,24 +65,6 @@ pub fn declare(input: &Value, output: Option<&Value>) -> Vec<Declaration> {
         }
     }
     builder.declarations
-}
-
-impl Type {
-    fn nullable(self) -> Self {
-        match self {
-            Self::Any | Self::Nullable(_) => self,
-            other => Self::Nullable(Box::new(other)),
-        }
-    }
-
-    /// The type as an item of an array or map, which needs no box of its own.
-    fn held(self) -> Box<Self> {
-        Box::new(match self {
-            Self::Recursive(name) => Self::Named(name),
-            Self::Nullable(inner) => Self::Nullable(inner.held()),
-            other => other,
-        })
-    }
 }
 
 impl<'a> Site<'a> {
@@ -252,7 +186,7 @@ impl Builder {
             .iter()
             .flat_map(|part| schema::properties(part))
             .collect();
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         properties.retain(|(key, _)| seen.insert(*key));
         let has_more = |part: &&Value| {
             let extra = &part["additionalProperties"];
@@ -297,7 +231,7 @@ impl Builder {
                     .zip(identifiers)
                     .map(|(&(key, property), identifier)| {
                         let default = &property["default"];
-                        // The runtime copies a default as it stands, without the defaults inside it.
+                        // The runtime does not fill in the defaults inside a default.
                         let fills_defaults =
                             site.fills_defaults && !default.is_object() && !default.is_array();
                         let is_present = parts.iter().any(|part| schema::is_required(part, key))
@@ -337,7 +271,7 @@ impl Builder {
         };
         let kind = if all(Value::is_string) {
             let mut texts: Vec<&str> = present.iter().filter_map(|value| value.as_str()).collect();
-            let (mut scope, mut seen) = (Scope::default(), std::collections::HashSet::new());
+            let (mut scope, mut seen) = (Scope::default(), HashSet::new());
             texts.retain(|text| seen.insert(*text));
             self.named(node, site, |_, _| {
                 Shape::Enum(
@@ -485,79 +419,4 @@ fn variant_words(kind: &Type) -> &str {
         Type::Map(_) => "map",
         Type::Named(name) | Type::Recursive(name) => name,
     }
-}
-
-/// The text that tells an alternative from the others, as in `{ "kind": { "const": "circle" } }`.
-fn tag(form: &Value) -> Option<&str> {
-    schema::properties(form).find_map(|(_, property)| match allowed_values(property)?[..] {
-        [only] => only.as_str(),
-        _ => None,
-    })
-}
-
-/// The closed list of values that a schema allows, if it has one.
-fn allowed_values(node: &Value) -> Option<Vec<&Value>> {
-    let listed = node["enum"]
-        .as_array()
-        .map(|values| values.iter().collect());
-    listed
-        .or_else(|| node.get("const").map(|value| vec![value]))
-        .or_else(|| {
-            let lists = alternatives(node)?.iter().map(|form| {
-                if form["type"] == "null" {
-                    Some(vec![&Value::Null])
-                } else {
-                    allowed_values(form)
-                }
-            });
-            Some(lists.collect::<Option<Vec<_>>>()?.concat())
-        })
-}
-
-fn alternatives(node: &Value) -> Option<&[Value]> {
-    node.get("anyOf")
-        .or(node.get("oneOf"))?
-        .as_array()
-        .map(Vec::as_slice)
-}
-
-/// False for a part that only narrows the schema around it, such as `{ "required": ["id"] }`.
-fn says_type(node: &Value) -> bool {
-    [
-        "type",
-        "$ref",
-        "properties",
-        "enum",
-        "const",
-        "anyOf",
-        "oneOf",
-        "allOf",
-    ]
-    .iter()
-    .any(|keyword| node.get(keyword).is_some())
-}
-
-/// A schema and all that applies with it through `$ref` and `allOf`.
-fn object_parts<'a>(node: &'a Value, root: &'a Value) -> Vec<&'a Value> {
-    let mut parts = vec![node];
-    let mut next = 0;
-    while let Some(&part) = parts.get(next) {
-        let target = part["$ref"]
-            .as_str()
-            .and_then(|reference| schema::resolve(root, reference));
-        for inner in target
-            .into_iter()
-            .chain(part["allOf"].as_array().into_iter().flatten())
-        {
-            if !parts.iter().any(|known| std::ptr::eq(*known, inner)) {
-                parts.push(inner);
-            }
-        }
-        next += 1;
-    }
-    parts
-}
-
-fn description(node: &Value) -> String {
-    node["description"].as_str().unwrap_or_default().to_owned()
 }
