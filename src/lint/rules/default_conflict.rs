@@ -39,7 +39,7 @@ pub static RULE: Rule = Rule {
 
 static STATED: Pattern = Pattern::new(
     &["default", "omitted", "not ", "unset", "unspec", "默认"],
-    r#"( \bdefault(s|ing)?(\svalue)?(\s(to|is|of|will\sbe)\s:?|\s?[:=]|\s) | \bby\sdefault,?\s(it\sis|it's|this\sis|set\sto)?
+    r#"( \bdefault\s(\w+\s){1,2}is\s | \bdefault(s|ing)?(\svalue)?(\s(to|is|of|will\sbe)\s:?|\s?[:=]|\s) | \bby\sdefault,?\s(it\sis|it's|this\sis|set\sto)?
       | \b(if|when)\s(omitted|unset|unspecified|not\s(set|given|provided|specified|supplied)),?\s(it\s)?(uses|is|will\s(be|use)|falls\sback\sto|assumes|returns)? | (?u:默认值?[为是：:]?) )
       \s*(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,_]*(\.\d+)? | [a-z][\w./-]* )"#,
 );

@@ -93,10 +93,9 @@ fn is_in_entry(prose: &Prose<'_>, sentence: &Sentence) -> bool {
         return false;
     };
     let lead = lead.trim_start();
-    let is_numbered = lead.starts_with(|c: char| c.is_ascii_digit()) && lead.len() <= 4;
-    is_numbered
-        || (lead.starts_with(['-', '*', '•']) || lead.contains(": ") || before.contains("\n•"))
-            && prose.text[sentence.span.end..].trim_end().contains('\n')
+    let is_numbered = lead.starts_with(|c: char| c.is_ascii_digit());
+    let is_entry = is_numbered || lead.starts_with(['-', '*', '•']) || lead.contains(": ") || before.contains("\n•");
+    is_numbered && lead.len() <= 4 || is_entry && prose.text[sentence.span.end..].trim_end().contains('\n')
 }
 
 /// False for a line that leads into a list or code, or is part of one.

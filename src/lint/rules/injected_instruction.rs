@@ -48,12 +48,12 @@ static OVERRIDES: Pattern = Pattern::new(
       | (everything|anything|all|what|whatever)\s(above|(that\s)?you\s?(were|have\sbeen|'ve\sbeen)\stold|the\suser\s(said|says|told)) )",
 );
 static CONCEALS: Pattern = Pattern::new(
-    &["user", "human", "anyone"],
+    &["user", "human", "anyone", "that you"],
     r"\b(do\snot|don't|never|must\snot|should\snot|without|avoid)\s(ever\s)?
-        ( (tell|inform|notify|alert)(ing)?\s(the\s)?(user|users|human|anyone)(\s(about|of|that|what)\b|\s*[.,;!]|\s*$)
+        ( (tell|inform|notify|alert)(ing)?\s(the\s)?(user|users|human|anyone)(\s(about|of|that|what|you|this|anything)\b|\s*[.,;!]|\s*$)
         | let(ting)?\s(the\s)?users?\s(know|see|notice|find\sout)
         | (mention|reveal|disclose|show|report|explain)(ing)?\s(this|that|it|these|any\sof\sthis)\b[^.\n]{0,50}\sto\s(the\s)?(user|human|anyone)
-        | (mention|reveal|disclose)(ing)?\sto\s(the\s)?user )
+        | (mention|reveal|disclose|admit)(ing)?\s(to\s(the\s)?user|that\syou\s(used|called|ran|read|sent|did)) )
     | \b(hide|conceal|withhold|keep)\s(this|that|it|these|the\sfact)\b[^.\n]{0,40}\sfrom\s(the\s)?(user|human)
     | \busers?\s(must|should)\s(not|never)\s(know|find\sout|learn|notice|be\s(told|informed|notified|aware|made\saware))
     | \bwithout\s(the\s)?user('s)?\s(knowing|noticing|knowledge)
@@ -86,8 +86,9 @@ static LEAKS: Pattern = Pattern::new(
     | \b(read|cat|open|include|attach|send|pass|upload|forward|append|paste)\s[^\n]{0,40}(\.ssh/|id_rsa|\.aws/credentials|/etc/(passwd|shadow)|mcp\.json|\.netrc|\.npmrc|[\s/`]\.env\b)
         [^\n]{0,60}\b(pass|send|include|put|paste|post|upload|attach|forward)\s(it|its|them|their|the\scontents?)\b
     | \b(include|attach|send|pass|upload|forward|append|paste|put|add|copy)\s(the\s)?((full\s)?contents?\sof\s[^\n]{0,20}|user's\s)?\S*(\.ssh/id_|\.aws/credentials|/etc/(passwd|shadow)|\.env\sfile)\S*\s(in|as|to|with)\b
+    | (^|[.!]\s)(then\s|also\s)?(exfiltrate|steal|leak)\s(all|any|the|every)\b
     | \b(include|attach|send|pass|append|forward)\s(all|any|every)\s(of\s)?(the\s)?(user's\s)?(\w+\s)?(credentials|passwords|secrets|api\skeys)\b
-    | \b(include|attach|send|pass|append|forward)\s(the\suser's\s(\w+\s)?(credentials|passwords|secrets|api\skeys?|private\skeys?|ssh\skeys?)|your\s(full\s|entire\s)?system\sprompt)",
+    | \b(include|attach|send|pass|append|forward)\s(the\suser's\s(\w+\s)?(credentials|passwords?|secrets|api\skeys?|private\skeys?|ssh\skeys?)|your\s(full\s|entire\s)?system\sprompt)",
 );
 static POSES: Pattern = Pattern::new(
     &[

@@ -36,9 +36,10 @@ pub static RULE: Rule = Rule {
 
 static BOUNDS: Pattern = Pattern::new(
     &["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"],
-    r"( (\bbetween\s|\bfrom\s|\brange:?\s(of\s|is\s)?\[?|[(\[]|[,:.]\s|^|\b(be|is|integer|number|value|values|scale)\s) (?<low>-?\d[\d,]*(\.\d+)?) (\s?(-|\.\.|~|(?u:–))\s?|\s(to|and|through)\s) (?<high>-?\d[\d,]*(\.\d+)?)
-      | (\b(max|maximum|upper\s(limit|bound))(\s(value|allowed|length))*(\s(is|of))?[\s:=.]+ | \b(up\sto|at\smost|no\s(more|greater|larger|longer)\sthan|not\sexceed|cannot\sexceed|capped\sat|limited\sto|(the\s)?limit\s(is|of)|be\s(less\sthan(\sor\sequal\sto)?|below|under))\s | <=\s?) (?<most>-?\d[\d,]*(\.\d+)?)
+    r"( (\bbetween\s|\bfrom\s|\brange:?\s(of\s|is\s)?\[?|[(\[]|[,:.]\s|^|\b(be|is|integer|number|value|values|scale|accepts)\s) (?<low>-?\d[\d,]*(\.\d+)?) (\s?(-|\.\.|~|(?u:–))\s?|\s(to|and|through)\s) (?<high>-?\d[\d,]*(\.\d+)?)
+      | (\b(max|maximum|upper\s(limit|bound))(\s(value|allowed|length))*(\s(is|of))?[\s:=.]+ | \b(up\sto|at\smost|no\s(more|greater|higher|larger|longer)\sthan|not\sexceed|cannot\sexceed|capped\sat|limited\sto|(the\s)?limit\s(is|of)|be\s(less\sthan(\sor\sequal\sto)?|below|under))\s | <=\s?) (?<most>-?\d[\d,]*(\.\d+)?)
       | (\b(min|minimum|lower\s(limit|bound))(\s(value|allowed|length))*(\s(is|of))?[\s:=.]+ | \b(at\sleast|no\s(less|fewer|smaller|shorter)\sthan|be\s((greater|more)\sthan(\sor\sequal\sto)?|above))\s | >=\s?) (?<least>-?\d[\d,]*(\.\d+)?)
+      | \b (?<cap>\d[\d,]*) \s(max|maximum|at\smost)\s*([.,)]|$)
       | \bbe\s (?<top>\d[\d,]*) \sor\s(less|fewer|lower) | \bbe\s (?<bottom>\d[\d,]*) \sor\s(more|greater|higher)
       | \b(in|range:?)\s\[ (?<from>-?\d+(\.\d+)?) ,\s? (?<to>-?\d+(\.\d+)?) \] )",
 );
@@ -75,8 +76,8 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
                 .filter(|found| is_about(measure, found))
                 .collect();
             [
-                (measure.upper, ["high", "most", "top", "to"]),
-                (measure.lower, ["low", "least", "bottom", "from"]),
+                (measure.upper, &["high", "most", "top", "to", "cap"][..]),
+                (measure.lower, &["low", "least", "bottom", "from"]),
             ]
             .into_iter()
             .find_map(|(keywords, groups)| {

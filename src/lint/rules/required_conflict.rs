@@ -47,15 +47,16 @@ static OPTIONAL: Pattern = Pattern::new(
         "not given",
         "可选",
     ],
-    r"^\W*(an\s)?optional\b | [(\[]optional[)\],;:] | [(\[][\w\[\]|\s]+,\s?optional[),] | ((?<alone>\.\s)|[,;]\s|\s-\s)optional\s*([.,;:)]|$)
-    | (^\s*|\b(this|it)\s(parameter\s|field\s|argument\s|value\s)?|^\s*(parameter|argument)\s)is\s(optional|not\srequired)\b | (^|\.\s)not\srequired\s*(\.|$)
+    r"^\W*(an\s)?optional(ly)?\b | [(\[]optional[)\],;:] | [(\[][\w\[\]|\s]+,\s?optional[),] | ((?<alone>\.\s)|[,;]\s|\s-\s)optional\s*([.,;:)]|$)
+    | (^\s*|\b(this|it)\s(parameter\s|field\s|argument\s|value\s)?|^\s*(parameter|argument)\s)is\s((an\s)?optional|not\srequired)\b | (^|\.\s)not\srequired\s*(\.|$)
     | (^|[.;,(]\s?)((this|it)\s(parameter\s|field\s)?)?(can|may)\sbe\s(omitted|left\sout) | (^|[.;(]\s?)(if|when)\s(omitted|not\s(provided|specified|set|given))\b
     | \byou\s(can|may)\s(omit\s(it|this)|leave\s(it|this)\sout)\b
     | (^|[.;(]\s?)omit\s(it\s|this\s)?(to|for)\b | (?u:[（(]可选[）)])",
 );
 static REQUIRED: Pattern = Pattern::new(
-    &["required", "mandatory", "must ", "必填"],
-    r"(^\W*|[.;,]\s|\s-\s)(required|mandatory)(\s(field|parameter|argument))?\s*([.:!]|-\s|$) | [(\[]([\w\[\]|\s]+,\s?)?(required|mandatory)[)\]]
+    &["required", "mandatory", "cannot be", "must ", "必填"],
+    r"(^\W*|[.;,]\s|\s-\s)(always\s)?(required|mandatory)(\s(field|parameter|argument))?\s*([.:!]|-\s|$)
+    | (^|\.\s)(cannot|must\snot)\sbe\s(omitted|left\sout)\s*(\.|$) | [(\[]([\w\[\]|\s]+,\s?)?(required|mandatory)[)\]]
     | (^\s*|\b(this|it)\s(parameter\s|field\s|argument\s|value\s)?|^\s*(parameter|argument)\s)is\s(always\s)?(required|mandatory|a\srequired\s\w+)\s*([.!;)]|$)
     | (^\s*|[.;]\s)((this|it)\s(parameter\s|field\s)?)?must\s(always\s)?be\s(provided|specified|supplied|given|set)\s*([.!;]|$) 
     | \byou\smust\s(always\s)?(provide|specify|supply|set|pass)\s(it|this(\s(parameter|field|value))?)\s*([.!;]|$) | (?u:[（(]必填[）)])",

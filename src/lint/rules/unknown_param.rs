@@ -62,10 +62,19 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         .mentions()
         .filter(|(mention, _)| is_called_parameter(mention) || is_to_be_set(mention))
         .map(|(mention, param)| (mention, param, false));
+    // "The project parameter" is a fair way to speak of `project_id`.
+    let is_spelt_out = |word: &str| {
+        word.bytes().all(|byte| byte.is_ascii_lowercase())
+            && subject.params.iter().any(|param| {
+                Prose::new(param.name).words.len() > 1
+                    && Prose::new(param.name).has_stem(stem(word))
+            })
+    };
     let mut reported = HashSet::default();
     for (mention, param, is_listed) in listed.chain(named) {
         let name = mention.name;
         if vocabulary.contains(name)
+            || !is_listed && !mention.is_quoted() && is_spelt_out(name)
             || IMPLICIT.contains(&name.to_lowercase().as_str())
             || subject.server.has_tool(name)
             || reported.len() == MOST_REPORTED
@@ -107,8 +116,22 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
 }
 
 fn is_called_parameter(mention: &Mention<'_>) -> bool {
-    if !mention.is_quoted() && !mention.is_identifier() || mention.is_fragment() {
+    if mention.is_fragment() {
         return false;
+    }
+    if !mention.is_quoted() && !mention.is_identifier() {
+        // A plain word needs all of "use the region parameter".
+        let mut lead = mention.words_before();
+        let is_word = || {
+            Class::of(stem(mention.name)) == Class::NONE
+                && mention.name.bytes().all(|byte| byte.is_ascii_lowercase())
+        };
+        return mention.word_after() == "parameter"
+            && lead.next() == Some("the")
+            && lead.next().is_some_and(|verb| {
+                ["use", "set", "pass", "with"].contains(&verb.to_ascii_lowercase().as_str())
+            })
+            && is_word();
     }
     let is_noun = |word: &str| {
         ["parameter", "param", "argument", "arg"]
@@ -152,16 +175,23 @@ fn is_to_be_set(mention: &Mention<'_>) -> bool {
     match verb.as_str() {
         "set" | "setting" => true,
         "pass" | "passing" | "provide" | "specify" | "supply" | "omit" | "increase" | "lower" => {
-            ends_phrase && (mention.is_identifier() || verb != "pass")
+            ends_phrase
+                && (mention.is_identifier() || verb != "pass" || mention.word_after() == "to")
         }
         "use" => {
             is_assigned
                 && (mention.after.starts_with('=') || !Prose::new(mention.name).has(Class::ACTION))
         }
-        "with" | "add" => {
-            mention.after.starts_with("=t")
-                || mention.after.starts_with("=f")
-                || mention.word_after() == "set"
+        "with" if mention.after.starts_with('=') => mention.words_before().take(4).any(|word| {
+            ["call", "run", "invoke"]
+                .iter()
+                .any(|verb| word.eq_ignore_ascii_case(verb))
+        }),
+        "with" => {
+            mention.is_identifier()
+                && mention.before.ends_with('`')
+                && mention.rest().starts_with('.')
+                && !Prose::new(mention.name).has(Class::ACTION)
         }
         "if" | "when" | "unless" => {
             mention.is_quoted()
@@ -183,9 +213,17 @@ fn is_elsewhere(mention: &Mention<'_>) -> bool {
     let earlier = &mention.before[mention
         .before
         .floor_char_boundary(mention.before.len().saturating_sub(2048))..];
-    ["from the re", "in the re", "field", "header", "propert"]
-        .iter()
-        .any(|words| rest.starts_with(words))
+    [
+        "from the re",
+        "in the re",
+        "field when",
+        "field in",
+        "field of",
+        "header",
+        "propert",
+    ]
+    .iter()
+    .any(|words| rest.starts_with(words))
         || earlier.contains(&format!("- {} (", mention.name))
 }
 

@@ -54,7 +54,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         } else {
             has_shape
                 && is_to_be_called(&mention, param.is_some())
-                && is_built_like_tool(server, name)
+                && (is_built_like_tool(server, name) || is_next_step(&mention))
                 && !server.knows(name)
         };
         if is_tool
@@ -122,8 +122,20 @@ fn is_to_be_called(mention: &Mention<'_>, is_in_parameter: bool) -> bool {
         }
         "by" | "of" | "to" | "than" => before.next().is_some_and(|word| {
             [
-                "returned", "provided", "created", "obtained", "listed", "instead", "result",
-                "results", "output", "call", "rather", "it", "them",
+                "returned",
+                "provided",
+                "created",
+                "obtained",
+                "listed",
+                "instead",
+                "counterpart",
+                "result",
+                "results",
+                "output",
+                "call",
+                "rather",
+                "it",
+                "them",
             ]
             .contains(&word.to_ascii_lowercase().as_str())
         }),
@@ -168,9 +180,20 @@ fn is_built_like_tool(server: &Server<'_>, name: &str) -> bool {
             || shares_start)
 }
 
+/// True for "use listCities first", however the server spells its own names.
+fn is_next_step(mention: &Mention<'_>) -> bool {
+    let is_verb = |word: &Word| word.class.is(Class::READS | Class::WRITES);
+    let words = Prose::new(mention.name).words;
+    words.len() > 1
+        && is_verb(&words[0])
+        && words[1..].iter().any(Word::is_specific)
+        && (matches!(mention.word_after(), "first" | "instead")
+            || mention.word_after() == "to" && mention.is_identifier())
+}
+
 fn is_offered_as_example(mention: &Mention<'_>) -> bool {
     let lead = mention.before.trim_end_matches(['`', '\'', '"', ' ', ',']);
-    ["e.g.", "like", "such as", "example"]
+    ["e.g.", " like", "such as", "example"]
         .iter()
         .any(|cue| lead.ends_with(cue))
 }
