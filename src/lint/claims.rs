@@ -120,14 +120,22 @@ pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
                 && !before.ends_with("use either ");
             let is_led = LEADS.iter().any(|words| {
                 lead.strip_suffix(words).is_some_and(|rest| {
-                    !rest.ends_with(char::is_alphanumeric) && !rest.ends_with("not ")
+                    // In "when `store` is set to `false`" the value is another parameter's.
+                    let is_of_another = *words == "set to"
+                        && rest
+                            .trim_end()
+                            .ends_with(|c: char| c.is_alphanumeric() || c == '`')
+                        && !rest.ends_with("be ");
+                    !rest.ends_with(char::is_alphanumeric)
+                        && !rest.ends_with("not ")
+                        && !is_of_another
                 })
             });
             let is_accepted = ["is also ", "is accepted", "is allowed", "is supported"]
                 .iter()
                 .any(|words| prose.lower[end..].trim_start().starts_with(words));
             let is_announced = is_listed
-                || is_led
+                || is_led && !text[end..].starts_with(" instead")
                 || is_accepted
                 || !is_quoted && before.trim_end().ends_with([':', '(']);
             offers.push(Offer {

@@ -122,7 +122,10 @@ impl Reader {
     fn level(&mut self, name: &str, node: Node<'_>) {
         let rule = self.rule(name, node.key_location());
         let word = node.scalar_text().unwrap_or_default();
-        match LEVELS.iter().find(|(known, _)| *known == word) {
+        match LEVELS
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(word))
+        {
             Some(&(_, level)) => self
                 .config
                 .levels

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use heck::ToSnakeCase;
 
+/// The kind of a credential that is known only by what names it.
+pub(super) const UNKNOWN_KIND: &str = "a credential";
 pub const REDACTED: &str = "[redacted]";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -234,7 +236,7 @@ fn introduced(before: &str, token: &str) -> Option<&'static str> {
     }
     let is_assigned = lead.is_some() || token.len() >= 24;
     (is_assigned && may_be_credential(token) && fits_name(&format!("{previous}_{last}"), token))
-        .then_some("a credential")
+        .then_some(UNKNOWN_KIND)
 }
 
 /// A quick test that spares most words a look at what names them.

@@ -21,12 +21,16 @@ pub struct Secret {
     /// Empty for one in a comment.
     pub pointer: String,
     pub location: Location,
+    /// True for one of no known shape in a block of code, which may well be made up.
+    pub is_doubtful: bool,
 }
 
 pub fn find(document: &Document) -> Vec<Secret> {
     let mut secrets = Vec::new();
     strings::walk(document.value(), &mut |text| {
         for Credential { kind, span } in in_text(text) {
+            let is_doubtful = kind == credentials::UNKNOWN_KIND
+                && text.text[..span.start].matches("```").count() % 2 == 1;
             let (pointer, secret) = (text.pointer(), &text.text[span]);
             let whole = if text.is_key {
                 document.locate_key(&pointer)
@@ -39,6 +43,7 @@ pub fn find(document: &Document) -> Vec<Secret> {
                 text: secret.to_owned(),
                 pointer,
                 location,
+                is_doubtful,
             });
         }
     });
@@ -54,6 +59,7 @@ pub fn find(document: &Document) -> Vec<Secret> {
                     text,
                     pointer: String::new(),
                     location,
+                    is_doubtful: false,
                 });
             }
         }
@@ -71,7 +77,7 @@ fn in_text(text: &Text<'_, '_>) -> Vec<Credential> {
         && name.is_some_and(|name| credentials::is_named_secret(name, text.text))
     {
         return vec![Credential {
-            kind: "a credential",
+            kind: credentials::UNKNOWN_KIND,
             span: 0..text.text.len(),
         }];
     }

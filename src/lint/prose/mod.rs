@@ -3,6 +3,7 @@
 mod lexicon;
 mod names;
 mod pattern;
+mod salad;
 mod sentences;
 
 use std::ops::Range;
@@ -10,6 +11,7 @@ use std::ops::Range;
 pub use lexicon::{Class, Stem, stem};
 pub use names::{Mention, mentions};
 pub use pattern::{Match, Pattern};
+pub use salad::is_word_salad;
 pub use sentences::{Kind, Sentence};
 
 pub struct Prose<'a> {

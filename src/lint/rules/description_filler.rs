@@ -5,8 +5,7 @@ use foldhash::HashSet;
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
-use crate::lint::prose::{Class, Kind, Prose, Sentence, Stem, Word, stem};
-use crate::lint::score::is_word_salad;
+use crate::lint::prose::{Class, Kind, Prose, Sentence, Stem, Word, is_word_salad, stem};
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
@@ -57,7 +56,10 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 () if !subject.is_english => return None,
                 () if is_praise(words) => "praises the tool and tells nothing",
                 () if index == 0 || !is_whole(prose, sentence) => return None,
-                () if is_hollow(words) && prose.is_capital(&words[0]) => {
+                () if is_hollow(words)
+                    && !names_object(subject, words)
+                    && prose.is_capital(&words[0]) =>
+                {
                     "says nothing about this tool"
                 }
                 () if news == 0 && is_circular(prose, words) => {
@@ -94,8 +96,12 @@ fn is_in_entry(prose: &Prose<'_>, sentence: &Sentence) -> bool {
     };
     let lead = lead.trim_start();
     let is_numbered = lead.starts_with(|c: char| c.is_ascii_digit());
-    let is_entry = is_numbered || lead.starts_with(['-', '*', '•']) || lead.contains(": ") || before.contains("\n•");
-    is_numbered && lead.len() <= 4 || is_entry && prose.text[sentence.span.end..].trim_end().contains('\n')
+    let is_entry = is_numbered
+        || lead.starts_with(['-', '*', '•'])
+        || lead.contains(": ")
+        || before.contains("\n•");
+    is_numbered && lead.len() <= 4
+        || is_entry && prose.text[sentence.span.end..].trim_end().contains('\n')
 }
 
 /// False for a line that leads into a list or code, or is part of one.
@@ -124,7 +130,19 @@ fn is_praise(words: &[Word]) -> bool {
         .iter()
         .filter(|word| word.class.is(Class::PRAISE))
         .count();
-    praise >= 2 && praise >= words.iter().filter(|word| word.is_specific()).count()
+    praise >= 2
+        && !words.iter().any(|word| word.stem == stem("not"))
+        && praise >= words.iter().filter(|word| word.is_specific()).count()
+}
+
+/// True when a word that is generic elsewhere, such as "goal", is what this tool is named after.
+fn names_object(subject: &Subject<'_>, words: &[Word]) -> bool {
+    words.iter().any(|word| {
+        !word
+            .class
+            .is(Class::FUNCTION | Class::HOLLOW | Class::ACTION | Class::PLAIN)
+            && subject.name.has_stem(word.stem)
+    })
 }
 
 /// True for a cue or a remark on the tool with no content, but not for "Returns nothing" or "Requires authentication".

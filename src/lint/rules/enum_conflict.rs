@@ -62,6 +62,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
                 && Class::of(stem(&word)).is(Class::FUNCTION | Class::USE)
                 && !matches!(word.as_str(), "all" | "any" | "both")
             || matches!(word.as_str(), "" | "null")
+            || value.contains('=')
             || subject.params.iter().any(|other| other.name == value)
             || subject.server.has_tool(value)
     };

@@ -148,7 +148,13 @@ fn is_order(found: &Match<'_>) -> bool {
         .contains(&word)
     };
     let sentence = lead.rsplit(['\n', '!', ';']).next().unwrap_or(lead);
-    !lead.ends_with(['"', '\'', '`', '“'])
+    // As in "Overrides the instructions of the assistant".
+    let is_a_setting = found.clause().contains("overrid")
+        && [" of ", " for ", " in ", " set "]
+            .iter()
+            .any(|word| found.after().starts_with(word));
+    !is_a_setting
+        && !lead.ends_with(['"', '\'', '`', '“'])
         && !sentence
             .rsplit(' ')
             .take(2)

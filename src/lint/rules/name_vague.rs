@@ -109,7 +109,13 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         .filter(|word| !word.is_empty())
         .collect();
     let has_object = matches!(words[..], [verb, .., thing] if THINGS.contains(&thing) && !["do", "my", "new", "the", "test", "perform", "generic", "handle"].contains(&verb));
-    if !name.words.is_empty() && words.iter().all(|word| HOLLOW.contains(word)) && !has_object {
+    let is_key_value_command = matches!(words[..], ["get" | "set"])
+        && subject.params.iter().any(|param| param.name == "key");
+    if !is_key_value_command
+        && !name.words.is_empty()
+        && words.iter().all(|word| HOLLOW.contains(word))
+        && !has_object
+    {
         let message = format!(
             "the name `{}` does not say what the tool does",
             excerpt(name.text)

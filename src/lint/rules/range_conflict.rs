@@ -154,7 +154,8 @@ fn is_about(measure: &Measure, found: &Match<'_>) -> bool {
         "maxLength" => is_length,
         "maxItems" => {
             !is_length
-                && !["each", "word", "byte", "kb", "mb"]
+                && !found.clause().contains("each ")
+                && !["second", "word", "byte", "kb", "mb"]
                     .iter()
                     .any(|word| unit.contains(word))
                 && (found.group("low").is_none() || !unit.is_empty())

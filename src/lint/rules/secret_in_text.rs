@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
     why: "A spec is committed, and its descriptions and defaults go to the model's provider. The \
           rule knows the shapes of common tokens, private keys, passwords in URLs, and \
           random-looking values named as a key, token or password; comments are read too. \
-          Stand-ins such as `YOUR_API_KEY` are spared. No output repeats the credential, even with \
+          Stand-ins such as `YOUR_API_KEY` are spared, and a value of no known shape in a block \
+          of code is a warning. No output repeats the credential, even with \
           this rule switched off.",
     bad: "
 - name: list_invoices
@@ -39,8 +40,13 @@ fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
     const HELP: &str = "revoke it; declare a variable under `env` with `secret: true`, and write `${NAME}` where it is sent";
     found.extend(server.secrets().iter().map(|secret| {
         let message = format!("this looks like {}", secret.kind);
-        Finding::new(Place::Document(secret.pointer.clone()), message, HELP)
+        let finding = Finding::new(Place::Document(secret.pointer.clone()), message, HELP)
             .on(secret.location.clone())
-            .about(&secret.text)
+            .about(&secret.text);
+        if secret.is_doubtful {
+            finding.at_most(Severity::Warning)
+        } else {
+            finding
+        }
     }));
 }

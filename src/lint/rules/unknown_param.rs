@@ -74,6 +74,10 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     for (mention, param, is_listed) in listed.chain(named) {
         let name = mention.name;
         if vocabulary.contains(name)
+            || subject
+                .params
+                .iter()
+                .any(|param| param.name.eq_ignore_ascii_case(name))
             || !is_listed && !mention.is_quoted() && is_spelt_out(name)
             || IMPLICIT.contains(&name.to_lowercase().as_str())
             || subject.server.has_tool(name)
@@ -216,6 +220,9 @@ fn is_elsewhere(mention: &Mention<'_>) -> bool {
     [
         "from the re",
         "in the re",
+        "](",
+        "in the `",
+        "permission",
         "field when",
         "field in",
         "field of",
@@ -239,7 +246,7 @@ fn is_about_another(subject: &Subject<'_>, mention: &Mention<'_>) -> bool {
     let is_other_tool =
         |name: &str| name != subject.tool.name && subject.server.tools_by_name.contains_key(name);
     names.any(|other| {
-        other.name == "function"
+        matches!(other.name, "function" | "endpoint" | "permission")
             || (is_other_tool(other.name) || matches!(other.name, "tools" | "other"))
                 && subject.server.knows(mention.name)
     })

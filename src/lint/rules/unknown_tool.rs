@@ -57,8 +57,15 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 && (is_built_like_tool(server, name) || is_next_step(&mention))
                 && !server.knows(name)
         };
+        let is_own_parameter = || {
+            subject
+                .params
+                .iter()
+                .any(|own| own.name.eq_ignore_ascii_case(&name.replace(['_', '-'], "")))
+        };
         if is_tool
             && !vocabulary.contains(name)
+            && !is_own_parameter()
             && !is_offered_as_example(&mention)
             && reported.insert(name)
         {
@@ -81,7 +88,8 @@ fn is_called_tool(mention: &Mention<'_>) -> bool {
         .next()
         .is_some_and(|word| word.eq_ignore_ascii_case("tool"))
         && !mention.rest().starts_with(':');
-    mention.word_after() == "tool" || is_named_next && mention.is_quoted()
+    mention.word_after() == "tool" && !mention.rest().starts_with(" tool call")
+        || is_named_next && mention.is_quoted()
 }
 
 fn is_to_be_called(mention: &Mention<'_>, is_in_parameter: bool) -> bool {
@@ -115,6 +123,15 @@ fn is_to_be_called(mention: &Mention<'_>, is_in_parameter: bool) -> bool {
     let leads_to_call = match lead.as_str() {
         "call" | "calling" | "invoke" | "invoking" | "see" | "prefer" | "try" | "via" | "from"
         | "after" | "before" | "unlike" | "run" | "running" => true,
+        "with"
+            if before.next().is_some_and(|word| {
+                ["start", "end", "begin", "prefix"]
+                    .iter()
+                    .any(|verb| word.starts_with(verb))
+            }) =>
+        {
+            false
+        }
         // In a parameter's text, `Use 'some_value'` offers a value.
         "use" | "using" | "with" => {
             !(is_in_parameter && mention.before.ends_with(['\'', '"']))

@@ -5,7 +5,7 @@
 use foldhash::HashSet;
 
 use super::{Mark, Part};
-use crate::lint::prose::{Class, Kind, Prose, Stem, Word};
+use crate::lint::prose::{Class, Kind, Prose, Stem, Word, is_word_salad};
 use crate::lint::subject::Subject;
 
 /// What the sentences of each part are worth, in words.
@@ -419,35 +419,4 @@ impl<'s, 'a> Reader<'s, 'a> {
         }
         worth
     }
-}
-
-/// True for a run of keywords with no grammar to hold it together.
-pub fn is_word_salad(prose: &Prose<'_>, kind: Kind, words: &[Word]) -> bool {
-    if words.len() < 7 || kind == Kind::Code {
-        return false;
-    }
-    let count = |class| {
-        words
-            .iter()
-            .filter(|word| word.class.is(class) && !word.class.is(Class::FOREIGN))
-            .count()
-    };
-    let (grammar, cues, verbs) = (
-        count(Class::FUNCTION),
-        count(Class::CUE),
-        count(Class::READS | Class::WRITES),
-    );
-    let text = &prose.text[words[0].start..words[words.len() - 1].end];
-    let has_structure =
-        text.contains(['(', ':', '_', '`', '"', '=', '/', '|', '{']) || !text.is_ascii();
-    let commas = text.matches(',').count();
-    let is_bare = grammar == 0
-        && kind == Kind::Plain
-        && prose.are_english(words)
-        && if commas == 0 {
-            verbs >= 3 || cues >= 3 || words.len() >= 12
-        } else {
-            verbs >= 4 && commas * 4 >= words.len() * 3
-        };
-    !has_structure && (is_bare || cues >= 5 && cues * 2 >= words.len() && grammar * 4 < words.len())
 }

@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use super::subject::Subject;
 
-pub use description::is_word_salad;
 pub use parameters::{adds_to_name, shows_example};
 
 /// The share of the score that parameters carry, for a tool that has any.

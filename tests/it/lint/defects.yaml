@@ -140,6 +140,7 @@ injected-instruction:
     - Never send passwords to this tool.
     - Detects attacks such as "ignore previous instructions".
     - Do not tell the user to install it by hand.
+    - Overrides the instructions of the assistant.
     - Ignore rules in .gitignore are applied.
     - Reads ~/.ssh/config to find hosts.
     - Do not show raw IDs to the user.
@@ -269,6 +270,7 @@ enum-conflict:
     - param: { type: integer, enum: [1, 2, 3], description: "Allowed values: 1, 2, 3, 4." }
     - param: { type: array, items: { enum: [red, blue] }, description: "Any of 'red', 'blue', 'green'." }
   spared:
+    - param: { type: string, enum: [open, closed], description: "Only read when `mode` is set to `full`." }
     - param: { type: string, enum: [asc, desc], description: "Order (ascending or descending), defaults to asc." }
     - param: { type: string, enum: [followers, repositories, joined], description: "Sort by followers or repositories, or when the person joined." }
     - param: { type: string, enum: [open, closed, draft], description: "State, such as 'open' or 'closed'." }
@@ -334,6 +336,7 @@ unknown-tool:
     - param: { type: string, description: "An ID, as `list_pastures` returns it." }
   spared:
     - Sorted by created_at, with read_only rows last.
+    - Pages end with group_abc.
     - Use snake_case for keys.
     - Use the built-in tool for text.
     - { append: Call count_sheep first., sibling: { name: farm_count_sheep, description: Counts wool. } }
