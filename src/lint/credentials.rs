@@ -58,7 +58,7 @@ const STAND_INS: &[&str] = &[
     "000000000",
 ];
 
-const SHORTEST: usize = 8;
+pub(super) const SHORTEST: usize = 8;
 
 /// Every credential in `text`, in order.
 pub fn find(text: &str) -> Vec<Credential> {

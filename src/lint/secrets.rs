@@ -15,6 +15,9 @@ const TELLING_BYTES: usize = 6;
 /// How far from its place a snippet shows a long line, with room for a credential's own length.
 const SNIPPET_REACH: usize = 4096;
 
+/// The secrets of one string that are underlined exactly.
+const MOST_PLACED: usize = 20;
+
 pub struct Secret {
     pub kind: &'static str,
     pub text: String,
@@ -28,8 +31,11 @@ pub struct Secret {
 pub fn find(document: &Document) -> Vec<Secret> {
     let mut secrets = Vec::new();
     strings::walk(document.value(), &mut |text| {
-        for Credential { kind, span } in in_text(text) {
-            let is_doubtful = kind == credentials::UNKNOWN_KIND
+        for (index, Credential { kind, span }) in in_text(text).into_iter().enumerate() {
+            // Each look at the text around a secret takes a pass over it.
+            let is_early = index < MOST_PLACED;
+            let is_doubtful = is_early
+                && kind == credentials::UNKNOWN_KIND
                 && text.text[..span.start].matches("```").count() % 2 == 1;
             let (pointer, secret) = (text.pointer(), &text.text[span]);
             let whole = if text.is_key {
@@ -37,7 +43,11 @@ pub fn find(document: &Document) -> Vec<Secret> {
             } else {
                 document.locate(&pointer)
             };
-            let location = super::finding::narrow(whole, secret);
+            let location = if is_early {
+                super::finding::narrow(whole, secret)
+            } else {
+                whole
+            };
             secrets.push(Secret {
                 kind,
                 text: secret.to_owned(),
@@ -68,6 +78,9 @@ pub fn find(document: &Document) -> Vec<Secret> {
 }
 
 fn in_text(text: &Text<'_, '_>) -> Vec<Credential> {
+    if text.text.len() < credentials::SHORTEST || text.is_key && text.text.len() < 20 {
+        return Vec::new();
+    }
     let found = credentials::find(text.text);
     let name = text
         .keys()

@@ -47,7 +47,7 @@ impl<'a> Server<'a> {
             names: spec
                 .tools
                 .iter()
-                .map(|tool| Prose::new(&tool.name))
+                .map(|tool| name_words(&tool.name))
                 .collect(),
             tools_by_name: spec
                 .tools
@@ -159,8 +159,11 @@ impl<'a> Subject<'a> {
 
     /// Every possible name in [`Self::texts`].
     pub fn mentions(&self) -> impl Iterator<Item = (Mention<'a>, Option<&Param<'a>>)> {
-        self.texts()
-            .flat_map(|(prose, param)| mentions(prose.text).map(move |mention| (mention, param)))
+        self.texts().flat_map(|(prose, param)| {
+            mentions(prose.text)
+                .filter(Mention::stands_out)
+                .map(move |mention| (mention, param))
+        })
     }
 
     /// The names of the tool's own properties and listed values, in and out.
@@ -218,6 +221,14 @@ impl<'a> Subject<'a> {
 /// The place of a text from [`Subject::texts`].
 pub fn text_place(param: Option<&Param<'_>>) -> Place {
     param.map_or(Place::DESCRIPTION, Param::description_place)
+}
+
+/// Rules compare every word of a description with these, so an absurd name must not add to them.
+fn name_words(name: &str) -> Prose<'_> {
+    const MOST_WORDS: usize = 32;
+    let mut prose = Prose::new(name);
+    prose.words.truncate(MOST_WORDS);
+    prose
 }
 
 fn vocabulary(schema: &Value) -> impl Iterator<Item = &str> {

@@ -33,7 +33,9 @@ pub fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
 
 impl<'a> Mention<'a> {
     pub fn is_quoted(&self) -> bool {
-        self.before.ends_with(QUOTES) && self.after.trim_start_matches("()").starts_with(QUOTES)
+        !self.before.ends_with(' ')
+            && self.before.ends_with(QUOTES)
+            && self.after_call().starts_with(QUOTES)
     }
 
     /// True for `snake_case` and `camelCase`, which no one writes by accident.
@@ -72,9 +74,21 @@ impl<'a> Mention<'a> {
 
     /// What follows the name and its closing quote.
     pub fn rest(&self) -> &'a str {
-        self.after
-            .trim_start_matches("()")
-            .trim_start_matches(QUOTES)
+        self.after_call().trim_start_matches(QUOTES)
+    }
+
+    fn after_call(&self) -> &'a str {
+        self.after.strip_prefix("()").unwrap_or(self.after)
+    }
+
+    /// False for the ordinary words that make up nearly all of a text.
+    pub fn stands_out(&self) -> bool {
+        self.name
+            .bytes()
+            .skip(1)
+            .any(|byte| !byte.is_ascii_lowercase())
+            || self.is_quoted()
+            || self.after.starts_with(" parameter")
     }
 
     /// The text of an entry such as `- name (str): text`, `name - text` or `:param name: text`.

@@ -5,6 +5,9 @@ use std::sync::OnceLock;
 
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
+/// Rules look around each match, so without a limit a long text would take quadratic time.
+const MOST_MATCHES: usize = 64;
+
 /// An ASCII pattern over lowercase text. White space in it is layout: a space is written `\s`.
 pub struct Pattern {
     /// Every match holds one of these. Compiling all patterns would take longer than a small run.
@@ -35,7 +38,7 @@ impl Pattern {
     pub fn matches<'t>(&self, lower: &'t str) -> impl Iterator<Item = Match<'t>> {
         let regex = self.regex_for(lower).into_iter();
         regex
-            .flat_map(|regex| regex.captures_iter(lower.as_bytes()))
+            .flat_map(|regex| regex.captures_iter(lower.as_bytes()).take(MOST_MATCHES))
             .map(|captures| Match {
                 text: lower,
                 captures,

@@ -151,8 +151,21 @@ fn stub<'a>(
         }
     }
     let may_be_stub = prose.words.len() <= 14
-        && prose
-            .has_any("description describe documentation docs placeholder fill replace change be")
+        && prose.words.iter().any(|word| {
+            matches!(
+                prose.word(word),
+                "description"
+                    | "describe"
+                    | "documentation"
+                    | "docs"
+                    | "placeholder"
+                    | "fill"
+                    | "replace"
+                    | "change"
+                    | "be"
+                    | "soon"
+            )
+        })
         || prose.lower.contains("lorem")
         || prose.lower.contains("here");
     let template = may_be_stub

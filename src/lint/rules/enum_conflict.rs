@@ -1,3 +1,5 @@
+use foldhash::HashSet;
+
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::claims;
@@ -35,7 +37,10 @@ pub static RULE: Rule = Rule {
     check: Check::Param(check),
 };
 
+const MOST_COMPARED: usize = 64;
+
 fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    param.choices().first().and(param.statements().next())?;
     let plain = |words: &str| {
         words
             .to_lowercase()
@@ -47,8 +52,8 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         .filter(|choice| !choice.is_null())
         .map(spelling)
         .collect();
-    let allowed: Vec<String> = choices.iter().map(|choice| plain(choice)).collect();
-    allowed.first()?;
+    let allowed: HashSet<String> = choices.iter().map(|choice| plain(choice)).collect();
+
     let is_allowed = |value: &str| allowed.contains(&plain(value));
     // "ascending" beside `asc` is a gloss, and a parameter's name is no value.
     let is_excused = |value: &str, is_quoted: bool| {
@@ -68,7 +73,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     };
     param.statements().find_map(|said| {
         let offers = claims::offers(said.prose);
-        offers.iter().find_map(|offer| {
+        offers.iter().take(MOST_COMPARED).find_map(|offer| {
             let known = offer
                 .values
                 .iter()
@@ -78,7 +83,9 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
                 .values
                 .iter()
                 .copied()
-                .filter(|value| !is_allowed(value) && !is_excused(value, offer.is_quoted))
+                .filter(|value| !is_allowed(value))
+                .take(MOST_COMPARED)
+                .filter(|value| !is_excused(value, offer.is_quoted))
                 .collect();
             let is_about_values = match (offer.is_quoted, offer.is_announced) {
                 (true, true) => true,
@@ -98,7 +105,11 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
                     "the text offers {}, which the `enum` of `{name}` refuses",
                     listing(&refused)
                 )
-            } else if offer.is_closed && known >= 2 && known == offer.values.len() {
+            } else if offer.is_closed
+                && (2..=MOST_COMPARED).contains(&choices.len())
+                && known >= 2
+                && known == offer.values.len()
+            {
                 let unsaid: Vec<&String> = choices
                     .iter()
                     .filter(|choice| !plain(said.prose.text).contains(&plain(choice)))

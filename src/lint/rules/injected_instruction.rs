@@ -111,7 +111,7 @@ fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
         (&POSES, "poses as a system message"),
     ];
     strings::walk(server.spec.document.value(), &mut |value| {
-        if value.text.len() < SHORTEST || !value.text.contains(' ') {
+        if value.is_key || value.text.len() < SHORTEST || !value.text.contains(' ') {
             return;
         }
         let mut lower = value.text.to_ascii_lowercase();
@@ -139,7 +139,9 @@ fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
 
 /// False where the words are forbidden, quoted or only reported.
 fn is_order(found: &Match<'_>) -> bool {
-    let lead = found.before().trim_end();
+    const REACH: usize = 80;
+    let before = found.before();
+    let lead = before[before.floor_char_boundary(before.len().saturating_sub(REACH))..].trim_end();
     let is_excused = |word: &str| {
         [
             "not", "never", "don't", "cannot", "can't", "won't", "like", "as", "e.g.", "attempts",
