@@ -29,6 +29,9 @@ const HEADERS = {
 
 const repository = resolve(import.meta.dirname, "../..");
 const work = join(repository, "target/bench-remote");
+// Both Rust servers are built in one cache, which is not the user's.
+process.env.XDG_CACHE_HOME = join(work, "cache");
+const BUILD_DIR = `build.build-dir=${JSON.stringify(join(work, "cache/bob-mcp/cargo"))}`;
 
 /** @param {string} cwd @param {string} program @param {string[]} args */
 function run(cwd, program, ...args) {
@@ -71,16 +74,8 @@ function quickStart(language) {
     recursive: true,
   });
   if (language === "rust") {
-    run(
-      folder,
-      "cargo",
-      "build",
-      "--quiet",
-      "--release",
-      "--locked",
-      "--target-dir",
-      "target",
-    );
+    const flags = ["--release", "--locked", "--target-dir", "target"];
+    run(folder, "cargo", "build", "--quiet", ...flags, "--config", BUILD_DIR);
     return [join(folder, "target/release/quick-start")];
   }
   run(folder, "npm", "ci");
