@@ -78,6 +78,9 @@ tools:
       method: POST
       path: /echo
       multipart: { upload: { value: "{file}", filename: "{name}", contentType: image/png, encoding: base64 } }
+  - name: post_parts
+    parameters: { note: *text }
+    http: { method: POST, path: /echo, multipart: {} }
   - name: post_raw
     parameters: { text: { type: string } }
     http: { method: POST, path: /echo, raw: "a,b\n{text}", contentType: text/csv }

@@ -64,10 +64,8 @@ impl Body {
                 .transpose()?,
             Self::Multipart(parts) => {
                 let boundary = format!("part-{:016x}", RandomState::new().hash_one(0));
-                return Ok(Some((
-                    multipart(parts, arguments, &boundary)?,
-                    Some(boundary),
-                )));
+                let bytes = multipart(parts, arguments, &boundary)?;
+                return Ok(bytes.map(|bytes| (bytes, Some(boundary))));
             }
         };
         Ok(bytes.map(|bytes| (bytes, None)))
@@ -98,7 +96,8 @@ impl Shape {
     }
 }
 
-fn multipart(parts: &[Part], arguments: &Arguments, boundary: &str) -> Result<Vec<u8>> {
+/// `None` if there is no part, which the format does not allow.
+fn multipart(parts: &[Part], arguments: &Arguments, boundary: &str) -> Result<Option<Vec<u8>>> {
     let quote = |name: &str| {
         name.replace('"', "%22")
             .replace('\r', "%0D")
@@ -134,8 +133,8 @@ fn multipart(parts: &[Part], arguments: &Arguments, boundary: &str) -> Result<Ve
             );
         }
     }
-    bytes.extend(format!("--{boundary}--\r\n").bytes());
-    Ok(bytes)
+    let end = format!("--{boundary}--\r\n");
+    Ok((!bytes.is_empty()).then(|| [bytes, end.into()].concat()))
 }
 
 fn decode(mut text: String, is_base64: bool) -> Result<Vec<u8>> {

@@ -43,7 +43,8 @@ export function buildBody(
     return { bytes: Buffer.from(urlEncoded(body.form, args)) };
   if ("multipart" in body) {
     const boundary = `part-${randomUUID()}`;
-    return { bytes: multipart(body.multipart, args, boundary), boundary };
+    const bytes = multipart(body.multipart, args, boundary);
+    return bytes && { bytes, boundary };
   }
   if ("raw" in body) {
     const text = fillText(body.raw.value, args);
@@ -78,7 +79,12 @@ function fill(shape: Shape, args: Arguments): unknown {
     : undefined;
 }
 
-function multipart(parts: Part[], args: Arguments, boundary: string): Buffer {
+/** Undefined if there is no part, which the format does not allow. */
+function multipart(
+  parts: Part[],
+  args: Arguments,
+  boundary: string,
+): Buffer | undefined {
   const quote = (name: string): string =>
     name.replace(/["\r\n\\]/g, encodeURIComponent);
   const chunks: Buffer[] = [];
@@ -100,6 +106,7 @@ function multipart(parts: Part[], args: Arguments, boundary: string): Buffer {
       );
     }
   }
+  if (chunks.length === 0) return undefined;
   return Buffer.concat([...chunks, Buffer.from(`--${boundary}--\r\n`)]);
 }
 
