@@ -144,7 +144,7 @@ fn missing(case: &Case<'_>, process: &Process) -> Option<Diagnostic> {
         } else if is_managed(Path::new(command)) {
             "a version manager may have removed it: give the current path, or run `bob-mcp sync`"
         } else {
-            "install or build it, or correct the path"
+            "install it, build it (with `bob-mcp sync DIR`, if bob-mcp made it), or correct the path"
         };
         (
             "/command".to_owned(),
@@ -161,7 +161,7 @@ fn missing(case: &Case<'_>, process: &Process) -> Option<Diagnostic> {
         (
             format!("/args/{index}"),
             message,
-            "build it, or correct the path",
+            "build it (with `bob-mcp sync DIR`, if bob-mcp made it), or correct the path",
         )
     };
     let mut finding = COMMAND_MISSING.at(case.server, &within, message).help(help);

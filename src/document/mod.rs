@@ -123,6 +123,14 @@ impl Document {
         Node::root(self)
     }
 
+    /// Turns YAML's unquoted numbers and booleans back into their text, under each key for which
+    /// `wants_text` holds, given the key and its map.
+    pub fn keep_spelling(&mut self, wants_text: fn(&str, &Value) -> bool) {
+        if self.syntax == Syntax::Yaml {
+            yaml::respell(&mut self.value, &self.place, self.source.text(), wants_text);
+        }
+    }
+
     /// Where the value at a JSON Pointer stands; for an absent one, its nearest present parent.
     pub fn locate(&self, pointer: &str) -> Location {
         match self.root().descend(pointer) {

@@ -88,6 +88,12 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// True for an unquoted YAML number whose spelling would be lost, such as `007` or `1.10`.
+    pub fn is_doubtful_number(self) -> bool {
+        let number = self.value.as_number().filter(|_| self.is_yaml());
+        number.is_some_and(|number| self.scalar_text() != Some(&number.to_string()))
+    }
+
     /// True where the syntax lets text go unquoted, so that a number may have been meant as text.
     pub fn is_yaml(self) -> bool {
         self.document.syntax == Syntax::Yaml

@@ -8,8 +8,16 @@ use toml_edit::{Item, TableLike, Value};
 use super::tree::{self, Budget, ObjectBuilder, Parsed};
 use crate::diagnostic::{Result, Source};
 
+/// Each of these marks may start a value, and the parser takes up to a kilobyte for one.
+const MOST_MARKS: usize = 750_000;
+
 pub fn parse(source: &Arc<Source>) -> Result<Parsed> {
     let mut budget = Budget::new(source);
+    let marks = source.text().bytes().filter(|byte| b"=,.[{".contains(byte));
+    if marks.count() > MOST_MARKS {
+        let message = "the file holds too many values for TOML";
+        return Err(budget.error(0..0, message, "write it in YAML or JSON"));
+    }
     let document = toml_edit::Document::parse(source.text()).map_err(|error| {
         let message = format!("invalid TOML: {}", error.message().trim());
         let help = "text goes in quotes, and each key appears once in its table";

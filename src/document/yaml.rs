@@ -10,9 +10,9 @@ use serde_json::{Number, Value};
 use super::tree::{self, Budget, ObjectBuilder, Parsed, Place};
 use crate::diagnostic::{Error, Result, Source};
 
-/// The most memory that anchors and their aliases may copy, by [`weigh`]'s estimate.
-const MAX_ALIAS_BYTES: usize = 256 * 1024 * 1024;
-const BYTES_PER_VALUE: usize = 256;
+/// The most that anchors and their aliases may copy: its text, and this much for each value.
+const MAX_ALIAS_BYTES: usize = 16 * 1024 * 1024;
+const BYTES_PER_VALUE: usize = 16;
 
 type Spanned<'a> = (Event<'a>, Range<usize>);
 
@@ -67,6 +67,14 @@ impl<'a> Reader<'a> {
 
     fn value(&mut self, (event, span): Spanned<'a>, depth: usize) -> Result<Parsed> {
         self.budget.spend(1, depth, span.clone())?;
+        if let Some(tag) = event
+            .tag()
+            .filter(|tag| !tag.is_yaml_core_schema() && tag.original() != "!")
+        {
+            let message = format!("the YAML tag `{}` has no meaning here", tag.original());
+            let help = "write the value itself; put text that starts with `!` in quotes";
+            return Err(self.budget.error(span, message, help));
+        }
         let (parsed, anchor) = match event {
             Event::Scalar {
                 value,
@@ -209,6 +217,44 @@ impl<'a> Reader<'a> {
         self.budget
             .error(at..at + 1, format!("invalid YAML: {}", error.info()), help)
     }
+}
+
+pub fn respell(value: &mut Value, place: &Place, text: &str, wants_text: fn(&str, &Value) -> bool) {
+    let is_typed = |value: &Value| value.is_number() || value.is_boolean();
+    let mut typed = Vec::new();
+    for (index, (key, field)) in value.as_object().into_iter().flatten().enumerate() {
+        let holds_typed = is_typed(field)
+            || field
+                .as_array()
+                .is_some_and(|items| items.iter().any(is_typed));
+        typed.extend((holds_typed && wants_text(key, value)).then_some(index));
+    }
+    let restore = |value: &mut Value, place: &Place| {
+        if is_typed(value) {
+            *value = text[place.span()].into();
+        }
+    };
+    for (index, (child, place)) in children(value).zip(&place.children).enumerate() {
+        if typed.contains(&index) {
+            restore(child, place);
+            children(child)
+                .zip(&place.children)
+                .for_each(|(item, place)| restore(item, place));
+        }
+        respell(child, place, text, wants_text);
+    }
+}
+
+fn children(value: &mut Value) -> impl Iterator<Item = &mut Value> {
+    let (fields, items) = match value {
+        Value::Object(fields) => (Some(fields.values_mut()), None),
+        Value::Array(items) => (None, Some(items.iter_mut())),
+        _ => (None, None),
+    };
+    fields
+        .into_iter()
+        .flatten()
+        .chain(items.into_iter().flatten())
 }
 
 /// The core schema's reading of an unquoted scalar, or `None` for text.

@@ -5,6 +5,7 @@
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
+use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
 
@@ -24,9 +25,9 @@ pub struct Checks<'a> {
 impl<'a> Checks<'a> {
     pub fn of(spec: &Spec, tool: &'a Tool) -> Result<Self> {
         let endless = |pointer: String| {
-            Diagnostic::error(
-                "this `$ref` leads back to itself, so no value can be checked against it",
-            )
+            Diagnostic::error(format!(
+                "this `$ref` leads back to itself, or through over {LONGEST_CHAIN} others"
+            ))
             .rule("ref-unresolved")
             .at(spec.document.locate(&format!("{pointer}/$ref")))
             .help("a schema may name itself only inside `properties` or `items`")
@@ -45,11 +46,11 @@ impl<'a> Checks<'a> {
 }
 
 fn endless_reference(root: &Value) -> Option<String> {
-    fn is_endless<'a>(
-        node: &'a Value,
-        root: &'a Value,
+    fn is_endless(
+        node: &Value,
+        root: &Value,
         depth: usize,
-        cleared: &mut Vec<&'a Value>,
+        cleared: &mut HashSet<*const Value>,
     ) -> bool {
         if depth > LONGEST_CHAIN {
             return true;
@@ -58,12 +59,12 @@ fn endless_reference(root: &Value) -> Option<String> {
             .as_str()
             .and_then(|reference| schema::resolve(root, reference));
         if let Some(target) =
-            target.filter(|target| !cleared.iter().any(|seen| std::ptr::eq(*seen, *target)))
+            target.filter(|target| !cleared.contains(&std::ptr::from_ref(*target)))
         {
             if is_endless(target, root, depth + 1, cleared) {
                 return true;
             }
-            cleared.push(target);
+            cleared.insert(target);
         }
         let mut parts = ["allOf", "anyOf", "oneOf"]
             .into_iter()
@@ -71,7 +72,7 @@ fn endless_reference(root: &Value) -> Option<String> {
             .flatten();
         parts.any(|part| is_endless(part, root, depth + 1, cleared))
     }
-    let (mut found, mut cleared) = (None, Vec::new());
+    let (mut found, mut cleared) = (None, HashSet::new());
     schema::walk(root, &mut |pointer, node| {
         if found.is_none() && node.get("$ref").is_some() && is_endless(node, root, 0, &mut cleared)
         {

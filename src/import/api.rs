@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::document::{Document, Node, Syntax};
+use crate::spec::schema;
 
 /// The longest chain of `$ref`s that is followed.
 pub const MOST_HOPS: usize = 64;
@@ -48,7 +49,7 @@ impl Api {
     /// Reads a file, or standard input for `-`. References may lead to files below `ref_root`,
     /// which is the document's own folder unless given.
     pub fn read(path: &Path, ref_root: Option<&Path>) -> Result<Self> {
-        let document = Document::read(path)?;
+        let document = read_document(path)?;
         let mut api = Self {
             version: version(&document)?,
             documents: vec![document],
@@ -182,7 +183,27 @@ pub fn scalar_text(value: &Value) -> Option<String> {
 }
 
 pub fn is_true(value: &Value) -> bool {
-    value == true || value == "true"
+    let is_word = |text: &str| {
+        ["true", "yes"]
+            .iter()
+            .any(|word| text.eq_ignore_ascii_case(word))
+    };
+    value == true || value.as_str().is_some_and(is_word)
+}
+
+/// Reads a file, with YAML's unquoted `007` and `1.10` as text wherever OpenAPI wants text.
+fn read_document(path: &Path) -> Result<Document> {
+    let mut document = Document::read(path)?;
+    document.keep_spelling(|key, map| match key {
+        "name" | "version" | "operationId" | "summary" | "title" | "description" | "tags" => true,
+        "required" => map[key].is_array(),
+        "enum" | "const" | "default" | "example" | "examples" => {
+            let mut types = schema::types(map).filter(|name| *name != "null").peekable();
+            types.peek().is_some() && types.all(|name| name == "string")
+        }
+        _ => false,
+    });
+    Ok(document)
 }
 
 fn version(document: &Document) -> Result<Version> {
@@ -256,7 +277,7 @@ fn confined_path(from: &Path, file: &str, root: &Path) -> Result<PathBuf, String
 }
 
 fn read_linked(path: &Path) -> Result<Document, String> {
-    Document::read(path).map_err(|error| {
+    read_document(path).map_err(|error| {
         let fault = &error.0[0];
         let line = fault.location.as_ref().map(|at| at.start().line);
         let line = line.map(|line| format!(" at line {line}"));

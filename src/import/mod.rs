@@ -193,7 +193,10 @@ fn title(api: &Api) -> &str {
 }
 
 fn server_name(chosen: Option<&str>, title: &str) -> Result<String> {
-    let name = chosen.map_or_else(|| names::server(title), str::to_owned);
+    let name = chosen.map_or_else(
+        || names::server(&deunicode::deunicode(title)),
+        str::to_owned,
+    );
     check_server_name(&name).map_err(|fault| *fault)?;
     Ok(name)
 }

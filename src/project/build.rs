@@ -29,12 +29,18 @@ pub fn artifact(project: &Project) -> PathBuf {
 }
 
 pub fn needs_install(project: &Project) -> bool {
-    project.settings.language == Language::Typescript
-        && (project.local.installed != Some(install_fingerprint(project))
-            || !project
-                .folder
-                .join("node_modules/.package-lock.json")
-                .exists())
+    let Project {
+        folder,
+        settings,
+        local,
+    } = project;
+    let mut packages = settings.managed.keys().filter_map(|key| {
+        key.strip_prefix("dependencies/")
+            .or(key.strip_prefix("devDependencies/"))
+    });
+    settings.language == Language::Typescript
+        && (local.installed != Some(install_fingerprint(project))
+            || packages.any(|name| !folder.join("node_modules").join(name).exists()))
 }
 
 pub fn install(project: &mut Project) -> Result<()> {

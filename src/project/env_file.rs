@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+#[cfg(unix)]
+use std::{fs, os::unix::fs::MetadataExt, os::unix::fs::PermissionsExt};
 
 use super::forward_slashes;
 use super::survey::with_lines;
@@ -24,9 +26,23 @@ impl EnvFile {
     pub fn read(project: &Path) -> Result<Self> {
         let path = project.join(NAME);
         let bytes = files::read_if_present(&path)?.unwrap_or_default();
-        let text = Source::decode(path.display().to_string(), &bytes)?
+        let name = path.display().to_string();
+        let text = Source::decode(&name, &bytes)?
             .text()
-            .replace("\r\n", "\n");
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
+        if let Some(found) = dotenv::parse(&text)
+            .iter()
+            .find(|found| found.has_stray_quote)
+        {
+            let place = Source::new(name, &text).location(found.span.clone());
+            let fault = Diagnostic::error(format!("the quotes in {} do not match", found.name));
+            return Err(fault
+                .at(place)
+                .without_snippet()
+                .help("put one pair around the whole value")
+                .into());
+        }
         Ok(Self { path, bytes, text })
     }
 
@@ -69,17 +85,17 @@ impl EnvFile {
 
     /// Writes the file if it changed or is not UTF-8, which is all that servers read.
     pub fn save(&self) -> Result<bool> {
+        #[cfg(unix)]
+        if fs::metadata(&self.path).is_ok_and(|file| file.mode() & 0o077 != 0) {
+            let owner_only = fs::Permissions::from_mode(0o600);
+            fs::set_permissions(&self.path, owner_only)
+                .map_err(|error| Diagnostic::io("protect", &self.path, &error))?;
+        }
         if self.text == plain_text(&self.bytes) && str::from_utf8(&self.bytes).is_ok() {
             return Ok(false);
         }
         let project = self.path.parent().unwrap_or(&self.path);
         self.hide(&project.join(".gitignore"))?;
-        #[cfg(unix)]
-        if self.path.exists() {
-            let owner_only = std::os::unix::fs::PermissionsExt::from_mode(0o600);
-            std::fs::set_permissions(&self.path, owner_only)
-                .map_err(|error| Diagnostic::io("protect", &self.path, &error))?;
-        }
         files::write(
             &self.path,
             &in_style_of(&self.bytes, &self.text),

@@ -19,7 +19,12 @@ pub type Managed = BTreeMap<String, String>;
 
 /// The SDK's HTTP server, which leaves a Rust project with the HTTP transport.
 const REMOTE_FEATURE: &str = "transport-streamable-http-server";
-const TABLES: [&str; 3] = ["scripts", "dependencies", "devDependencies"];
+const TABLES: [&str; 4] = [
+    "scripts",
+    "dependencies",
+    "devDependencies",
+    "build-dependencies",
+];
 
 /// What bob-mcp puts in a package file, read from a fresh one.
 pub fn managed(fresh: &Value) -> Managed {
@@ -85,7 +90,8 @@ pub fn merge(
         let is_ours = entry
             .and_then(version)
             .is_some_and(|given| recorded.get(key).is_some_and(|put| put == given));
-        let was_moved = table != "scripts"
+        let was_moved = current.syntax() == Syntax::Json
+            && table != "scripts"
             && TABLES[1..]
                 .iter()
                 .any(|other| current.value()[other].get(name).is_some());
@@ -102,7 +108,9 @@ pub fn merge(
         Syntax::Toml => edit_toml(&plain_text(bytes), fresh.source().text(), &edits),
         _ => edit_json(current, fresh.value(), &edits)?,
     };
-    Ok(if text.replace("\r\n", "\n") == plain_text(bytes) {
+    let is_unchanged =
+        Document::parse(Source::new("", &text), current.syntax())?.value() == current.value();
+    Ok(if is_unchanged {
         bytes.to_vec()
     } else {
         in_style_of(bytes, &text)

@@ -192,6 +192,9 @@ impl Registration<'_> {
         }
         let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
         let folder = real(self.project.folder.clone());
+        let name = &self.project.settings.name;
+        let is_stamped = entry.env().any(|(variable, _)| variable == BUILD_STAMP);
+        let has_moved = |old: &Path| !old.exists() && (is_stamped || old.ends_with(name));
         let mut paths = entry
             .command()
             .into_iter()
@@ -201,7 +204,7 @@ impl Registration<'_> {
             path.parent()
                 .filter(|parent| parent.ends_with("dist"))
                 .and_then(Path::parent)
-                .is_some_and(|project| real(project.to_owned()) == folder)
+                .is_some_and(|project| real(project.to_owned()) == folder || has_moved(project))
         })
     }
 

@@ -137,6 +137,7 @@ impl Settings {
     /// The file with these settings. What else `old` holds, comments included, stays as it is.
     pub(super) fn write_over(&self, old: &[u8]) -> Vec<u8> {
         let mut document: DocumentMut = plain_text(old).parse().unwrap_or_default();
+        let before = document.to_string();
         let root = document.as_table_mut();
         let word = |choice: Value| choice.as_str().map(toml_edit::Value::from);
         set(root, "format", Some(FORMAT.into()));
@@ -149,6 +150,9 @@ impl Settings {
         set(root, "release", self.release.then(|| true.into()));
         set_table(root, "handlers", &self.handlers, HANDLERS_NOTE);
         set_table(root, "managed", &self.managed, MANAGED_NOTE);
+        if document.to_string() == before {
+            return old.to_vec();
+        }
         let heading = if old.is_empty() { HEADING } else { "" };
         in_style_of(old, &format!("{heading}{document}"))
     }

@@ -290,8 +290,9 @@ impl Surveyor<'_> {
                 .file_stem()
                 .unwrap_or_default()
                 .to_string_lossy();
-            if code.contains(&format!("types/{stem}.")) || code.contains(&format!("types::{stem}"))
-            {
+            let is_handler = code.contains(&format!("types/{stem}."))
+                || code.contains(&format!("types::{stem}"));
+            if is_handler && path.ends_with(self.project.settings.language.extension()) {
                 self.survey.orphans.push(path.clone());
             }
         }

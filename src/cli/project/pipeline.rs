@@ -13,6 +13,7 @@ use crate::project::env_file::EnvFile;
 use crate::project::hosting::{self, Auth};
 use crate::project::registration::Registration;
 use crate::project::{Local, Project, SpecSource, Survey, build};
+use crate::report::counted;
 use crate::spec::Spec;
 
 pub struct Job<'a> {
@@ -85,7 +86,7 @@ impl Job<'_> {
             &format!(
                 "{} ({})",
                 spec.document.source().name(),
-                summary::count(spec.tools.len(), "tool")
+                counted(spec.tools.len(), "tool")
             ),
         );
         let mut findings =
@@ -104,7 +105,7 @@ impl Job<'_> {
         let errors = findings.iter().filter(|finding| finding.is_error()).count();
         let fault = Diagnostic::error(format!(
             "the spec has {}, so nothing was written",
-            summary::count(errors, "error")
+            counted(errors, "error")
         ));
         let help = "mend it (`bob-mcp explain RULE` has examples), or pass `--no-lint`";
         output::diagnostics(&[fault.help(help)]);
@@ -131,7 +132,7 @@ impl Job<'_> {
                 "Generating",
                 &format!(
                     "{} in {}",
-                    summary::count(survey.changes.len(), "file"),
+                    counted(survey.changes.len(), "file"),
                     folder.display()
                 ),
             );
@@ -153,6 +154,9 @@ impl Job<'_> {
         let node = (language == Language::Typescript)
             .then(build::node)
             .transpose()?;
+        if self.flags.force && !self.project.local.is_unfinished {
+            self.project.local.installed = None;
+        }
         let installs = build::needs_install(&self.project);
         if installs {
             output::step("Installing", "with npm");
@@ -186,7 +190,7 @@ impl Job<'_> {
             &format!(
                 "in {} ms; {} as the spec has them",
                 startup.as_millis(),
-                summary::count(spec.tools.len(), "tool")
+                counted(spec.tools.len(), "tool")
             ),
         );
         if plan.features.remote {

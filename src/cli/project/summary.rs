@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Result, printable};
 use crate::generate::Language;
 use crate::project::hosting::{self, Auth};
 use crate::project::{Change, Project, Settings, SpecSource, Survey, Verb};
-use crate::report::{self, Report};
+use crate::report::{self, Report, counted};
 
 const MOST_LISTED: usize = 8;
 
@@ -108,7 +108,7 @@ impl Summary {
         let mut text = format!(
             "\n{} {state} ({}).\n\n",
             self.settings.name,
-            count(self.tools.len(), "tool")
+            counted(self.tools.len(), "tool")
         );
         let mut row = |label: &str, value: String| text += &format!("  {label:<9}{value}\n");
         row("Project", self.folder.display().to_string());
@@ -165,7 +165,7 @@ impl Summary {
         if !survey.unwritten.is_empty() {
             steps.push(format!(
                 "Write {}, then run: {sync}",
-                count(survey.unwritten.len(), "handler")
+                counted(survey.unwritten.len(), "handler")
             ));
         } else if !self.is_registered {
             steps.push(format!("To register it, run: {sync}"));
@@ -250,13 +250,9 @@ pub fn orphans(survey: &Survey) -> Vec<Diagnostic> {
         Diagnostic::warning(format!(
             "{path} has no tool in the spec, and is left out of the build"
         ))
-        .help("delete it once you no longer need its code")
+        .help("if the tool was renamed, move its code to the new handler; else delete it")
     };
     survey.orphans.iter().map(warning).collect()
-}
-
-pub fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// A path as it can be pasted into a shell.

@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
             "found no {SETTINGS_FILE} of a project in {} or above it",
             args.dir.display()
         ))
-        .help("name a generated project's folder, or create one with `bob-mcp new`")
+        .help("name the project's folder, as in `bob-mcp sync .bob/mcp-servers/NAME`")
     })?;
     let before = (project.settings.scope, project.local.config.clone());
     args.flags.choose(&mut project)?;

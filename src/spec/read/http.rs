@@ -86,6 +86,9 @@ pub fn shared(reader: &mut Reader, node: Option<Node<'_>>) -> Shared {
 }
 
 fn settings(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> Shared {
+    for setting in SHARED_KEYS.iter().filter_map(|key| node.get(key)) {
+        reader.refuse_bare_variables(setting);
+    }
     Shared {
         base_url: node
             .get("baseUrl")
@@ -154,7 +157,7 @@ fn base_url(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> Option<T
     {
         reader.error(
             node,
-            "`baseUrl` ends before the query",
+            "`baseUrl` cannot hold `?` or `#`",
             "move the parameters to `query`",
         );
     }
@@ -172,15 +175,27 @@ fn path(
     if !text.is_empty() && !text.starts_with('/') {
         reader.error(
             node,
-            "`path` starts with `/`",
+            "`path` must start with `/`",
             "put the scheme and host in `baseUrl`, and start the rest with `/`",
         );
     } else if text.contains(['?', '#']) {
         reader.error(
             node,
-            "`path` ends before the query",
+            "`path` cannot hold `?` or `#`",
             "move the parameters to `query`",
         );
+    }
+    // Other tools spell a placeholder in these ways, which would be sent as they stand.
+    for segment in text.split('/') {
+        let name = segment.trim_matches([':', '<', '>', '{', '}', ' ', '$']);
+        if name != segment
+            && arguments.contains(&name)
+            && !template.arg_names().any(|used| used == name)
+            && !segment.starts_with("${")
+        {
+            let help = format!("did you mean `{{{name}}}`?");
+            reader.error(node, format!("`{segment}` is not a placeholder"), help);
+        }
     }
     for name in template.arg_names().filter(|name| arguments.contains(name)) {
         if !schema::is_required(input_schema, name)
@@ -342,7 +357,7 @@ fn body_value(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> BodyVa
                 .map(|(key, item)| (key.to_owned(), body_value(reader, item, arguments)))
                 .collect(),
         ),
-        constant => BodyValue::Constant(constant.clone()),
+        _ => BodyValue::Constant(reader.untyped(node)),
     }
 }
 

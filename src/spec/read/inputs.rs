@@ -83,7 +83,15 @@ fn parameter(reader: &mut Reader, node: Node<'_>, is_listed: bool) -> (Value, bo
         required = reader.flag_at(node, "required");
         keywords.shift_remove("required");
     }
-    let required = required.or(reader.flag_at(node, "optional").map(|optional| !optional));
+    let optional = reader.flag_at(node, "optional");
+    if optional.is_some() && optional == required {
+        reader.error(
+            node,
+            "`required` and `optional` disagree",
+            "keep one of them",
+        );
+    }
+    let required = required.or(optional.map(|optional| !optional));
     let required = required.unwrap_or(!keywords.contains_key("default"));
     (keywords.into(), required)
 }
@@ -182,19 +190,7 @@ fn instance(reader: &mut Reader, node: Node<'_>, owner: &Value) -> Value {
             .map(|item| instance(reader, item, &owner["items"]))
             .collect(),
         Some(text) if !is_untyped && types.all(|name| name == "string") => text.into(),
-        Some(text)
-            if is_untyped
-                && value
-                    .as_number()
-                    .is_some_and(|number| number.to_string() != text) =>
-        {
-            reader.error(
-                node,
-                format!("`{text}` would be read as the number {value}"),
-                "put it in quotes, or give the schema a `type`",
-            );
-            value.clone()
-        }
+        Some(_) if is_untyped => reader.untyped(node),
         _ => value.clone(),
     }
 }

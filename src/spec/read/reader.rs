@@ -55,6 +55,23 @@ impl Reader {
         self.error(node, format!("expected {expected}, found {found}"), help);
     }
 
+    /// A value that no schema gives a type.
+    pub fn untyped(&mut self, node: Node<'_>) -> Value {
+        let value = node.value();
+        if node.is_doubtful_number() {
+            let message = format!(
+                "`{}` would be read as the number {value}",
+                node.location().text()
+            );
+            self.error(
+                node,
+                message,
+                format!("put it in quotes if it is text, or write {value}"),
+            );
+        }
+        value.clone()
+    }
+
     /// True if `node` is a map. Any key outside `known` is an error.
     pub fn map(&mut self, node: Node<'_>, known: &[&str]) -> bool {
         if !node.value().is_object() {
@@ -228,6 +245,22 @@ impl Reader {
                     .help("use letters, digits and `_`, as in `API_TOKEN`");
             self.report(fault.at(node.key_location()));
         }
+    }
+
+    /// Finds `$NAME` for a declared variable at or below `node`, where no shell would expand it.
+    pub fn refuse_bare_variables(&mut self, node: Node<'_>) {
+        let after_marks = node.value().as_str().unwrap_or_default().split('$').skip(1);
+        for name in after_marks.filter_map(|rest| {
+            rest.split(|c: char| !c.is_alphanumeric() && c != '_')
+                .next()
+        }) {
+            if self.variables.contains(name) {
+                let help = format!("did you mean `${{{name}}}`?");
+                self.error(node, format!("`${name}` is not a placeholder"), help);
+            }
+        }
+        node.entries()
+            .for_each(|(_, child)| self.refuse_bare_variables(child));
     }
 
     pub fn check_url(&mut self, node: Node<'_>, text: &str) {

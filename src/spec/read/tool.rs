@@ -38,6 +38,7 @@ const DEFAULT_LIMITS: Limits = Limits {
     max_bytes: 100_000,
 };
 const MAX_TIMEOUT_SECONDS: f64 = 3600.0;
+const MOST_VALUES: usize = 50_000;
 
 /// What a tool inherits from its server.
 pub struct Defaults {
@@ -68,6 +69,15 @@ pub fn read(
 ) -> Option<Tool> {
     if !node.value().is_object() {
         reader.mismatch(node, "a map");
+        return None;
+    }
+    if count_values(node.value()) > MOST_VALUES {
+        let message = format!("the tool holds more than {MOST_VALUES} values");
+        reader.error(
+            node,
+            message,
+            "no model could read it: split it, or loosen its schema",
+        );
         return None;
     }
     let is_saved = node.get("inputSchema").is_some();
@@ -122,6 +132,14 @@ pub fn read(
         inputs,
         action,
     })
+}
+
+fn count_values(value: &Value) -> usize {
+    1 + match value {
+        Value::Array(items) => items.iter().map(count_values).sum(),
+        Value::Object(fields) => fields.values().map(count_values).sum(),
+        _ => 0,
+    }
 }
 
 fn limits(reader: &mut Reader, parent: Node<'_>, mut limits: Limits) -> Limits {
