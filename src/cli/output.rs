@@ -44,7 +44,8 @@ pub fn step(verb: &str, detail: &str) {
 
 pub fn diagnostics(diagnostics: &[Diagnostic]) {
     let mut stderr = anstream::stderr().lock();
-    for diagnostic in diagnostics.iter().take(MOST_SHOWN) {
+    for mut diagnostic in diagnostics.iter().take(MOST_SHOWN).cloned() {
+        crate::lint::conceal(&mut diagnostic);
         let gap = if diagnostic.location.is_some() {
             "\n"
         } else {

@@ -119,6 +119,10 @@ fn needs_rewriting(keywords: &Map<String, Value>, pointer: &str) -> bool {
             "$schema" => !pointer.is_empty(),
             "exclusiveMinimum" | "exclusiveMaximum" => value.is_boolean(),
             "items" => value.is_array(),
+            "pattern" => value
+                .as_str()
+                .is_some_and(|pattern| schema::unicode_pattern(pattern) != pattern),
+            "patternProperties" => true,
             "enum" => value.as_array().is_some_and(Vec::is_empty),
             "format" => UNSHARED_FORMATS.iter().any(|format| value == format),
             "properties" => value.get("__proto__").is_some(),
@@ -165,6 +169,15 @@ fn rewrite(keywords: &mut Map<String, Value>, root: &Value) {
                 keywords.insert(new.into(), value);
             }
         }
+    }
+    if let Some(Value::String(pattern)) = keywords.get_mut("pattern") {
+        *pattern = schema::unicode_pattern(pattern);
+    }
+    if let Some(Value::Object(patterns)) = keywords.get_mut("patternProperties") {
+        let entries = std::mem::take(patterns).into_iter();
+        *patterns = entries
+            .map(|(pattern, inner)| (schema::unicode_pattern(&pattern), inner))
+            .collect();
     }
     // Ajv refuses to compile an empty list.
     if keywords.get("enum") == Some(&json!([])) {

@@ -123,6 +123,13 @@ impl Project {
     }
 }
 
+/// The settings file that governs what lies at `path`.
+pub fn nearest_settings(path: &Path) -> Option<PathBuf> {
+    path.ancestors()
+        .map(|folder| folder.join(SETTINGS_FILE))
+        .find(|file| file.is_file())
+}
+
 /// An absolute path without `..`, as entries and reports should have. Links are not resolved.
 pub fn absolute(path: &Path) -> Result<PathBuf> {
     let path = std::path::absolute(path).map_err(|error| Diagnostic::io("open", path, &error))?;

@@ -108,11 +108,7 @@ impl Settings {
 
     /// The linter's settings for a spec in `folder`, from the nearest `bob-mcp.toml`.
     pub fn lint_config(&self, folder: &Path) -> Result<lint::Config> {
-        let nearest = folder
-            .ancestors()
-            .map(|folder| folder.join(super::SETTINGS_FILE))
-            .find(|file| file.is_file());
-        let mut config = match nearest {
+        let mut config = match super::nearest_settings(folder) {
             Some(file) => lint::Config::from_document(&Document::read(&file)?)?,
             None => lint::Config::default(),
         };

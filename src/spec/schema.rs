@@ -152,3 +152,36 @@ pub fn is_required(schema: &Value, property: &str) -> bool {
         .as_array()
         .is_some_and(|names| names.iter().any(|name| name == property))
 }
+
+/// A pattern as the validators read it: ECMAScript in Unicode mode, which refuses some escapes
+/// that other dialects allow.
+pub fn unicode_pattern(pattern: &str) -> String {
+    let mut repaired = String::with_capacity(pattern.len());
+    let mut characters = pattern.chars().peekable();
+    let mut in_class = false;
+    while let Some(c) = characters.next() {
+        if c != '\\' {
+            in_class = (in_class || c == '[') && c != ']';
+            repaired.push(c);
+            continue;
+        }
+        let Some(escaped) = characters.next() else {
+            return repaired + "\\";
+        };
+        match escaped {
+            'A' if !in_class => repaired.push('^'),
+            'Z' | 'z' if !in_class => repaired.push('$'),
+            c @ ('d' | 's' | 'w') if in_class && characters.next_if_eq(&'-').is_some() => {
+                repaired.extend(['\\', c, '\\', '-']);
+            }
+            c if c.is_ascii_alphanumeric()
+                || r"^$\.*+?()[]{}|/".contains(c)
+                || (in_class && c == '-') =>
+            {
+                repaired.extend(['\\', c]);
+            }
+            c => repaired.push(c),
+        }
+    }
+    repaired
+}

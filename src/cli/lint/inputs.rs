@@ -10,7 +10,7 @@ use crate::cli::config::selector::Listing;
 use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name, read_bytes};
 use crate::document::{Document, Syntax};
 use crate::lint::Config;
-use crate::project::SETTINGS_FILE;
+use crate::project::nearest_settings;
 use crate::spec::{FILE_STEM, Spec};
 
 pub struct Inputs {
@@ -224,12 +224,6 @@ fn discover(folder: &Path) -> Result<Vec<PathBuf>> {
         }
     }
     Ok(found)
-}
-
-fn nearest_settings(path: &Path) -> Option<PathBuf> {
-    path.ancestors()
-        .map(|folder| folder.join(SETTINGS_FILE))
-        .find(|file| file.is_file())
 }
 
 pub fn real_path(path: &Path) -> Result<PathBuf> {

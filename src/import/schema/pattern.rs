@@ -1,6 +1,7 @@
 //! Patterns, which authors write in the dialect of their API's own language.
 
 use crate::lint::patterns;
+use crate::spec::schema;
 
 /// `pattern` as ECMAScript in Unicode mode, if it can be read that way with its meaning intact.
 pub fn portable(pattern: &str) -> Option<String> {
@@ -19,31 +20,7 @@ pub fn portable(pattern: &str) -> Option<String> {
     if pattern.contains("[[:") || pattern.contains("&&") {
         return None;
     }
-    let mut repaired = String::with_capacity(pattern.len());
-    let mut characters = pattern.chars().peekable();
-    let mut in_class = false;
-    while let Some(c) = characters.next() {
-        if c != '\\' {
-            in_class = (in_class || c == '[') && c != ']';
-            repaired.push(c);
-            continue;
-        }
-        match characters.next()? {
-            'A' if !in_class => repaired.push('^'),
-            'Z' | 'z' if !in_class => repaired.push('$'),
-            c @ ('d' | 's' | 'w') if in_class && characters.next_if_eq(&'-').is_some() => {
-                repaired.extend(['\\', c, '\\', '-']);
-            }
-            c if c.is_ascii_alphanumeric()
-                || r"^$\.*+?()[]{}|/".contains(c)
-                || (in_class && c == '-') =>
-            {
-                repaired.extend(['\\', c]);
-            }
-            // Unicode mode refuses a needless escape.
-            c => repaired.push(c),
-        }
-    }
+    let repaired = schema::unicode_pattern(pattern);
     patterns::fault(&repaired).is_none().then_some(repaired)
 }
 

@@ -33,7 +33,7 @@ pub static RULE: Rule = Rule {
 };
 
 const HELP: &str =
-    "keep the old form working, or ignore this rule for the tool in bob-mcp.toml, with the reason";
+    "keep the old form working, or ignore this rule for the tool in the nearest bob-mcp.toml";
 const LOWER_BOUNDS: [&str; 5] = [
     "minimum",
     "exclusiveMinimum",
