@@ -196,8 +196,9 @@ impl<'a> Subject<'a> {
                 && prose.words.iter().any(|other| !prose.is_capital(other))
                 && !word.class.is(Class::HOLLOW | Class::CUE)
         };
+        let is_lone_letter = |word: &Word| prose.word(word).len() == 1;
         let says_something = |word: &Word| {
-            word.is_specific()
+            (word.is_specific() && !is_lone_letter(word))
                 || word.class.is(Class::TECHNICAL | Class::FOREIGN)
                 || is_named(word)
                 || is_proper_noun(word)

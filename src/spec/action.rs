@@ -1,7 +1,6 @@
 //! What a tool does without code: an HTTP request or a local command.
 
 use serde::Serialize;
-use serde_json::Value;
 
 use super::Template;
 
@@ -62,7 +61,8 @@ pub enum Body {
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BodyValue {
-    Constant(Value),
+    /// JSON text, in which JavaScript does not round a 64-bit ID.
+    Constant(String),
     Template(Template),
     Array(Vec<BodyValue>),
     Object(Vec<(String, BodyValue)>),

@@ -28,6 +28,7 @@ tools:
       state: { type: string, enum: [open, closed], required: false }
       day: { type: string, format: date, required: false }
       code: { type: string, pattern: '^(?!x)[a-z\-]+$', required: false }
+      words: { type: string, pattern: '^(\w+\s?)*$', required: false }
       note: { type: [string, "null"], required: false }
       tags: *list
       filter: *object
@@ -61,6 +62,8 @@ tools:
   - name: post_whole
     parameters: { items: { type: array }, dry: { type: boolean, required: false } }
     http: { method: PATCH, path: /echo, body: "{items}", contentType: application/json-patch+json }
+  - name: post_id
+    http: { method: POST, path: /echo, body: { id: 1234567890123456789 } }
   - name: post_nothing
     http: { method: POST, path: /echo }
   - name: post_object

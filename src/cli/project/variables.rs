@@ -29,7 +29,8 @@ pub fn take_flags(file: &mut EnvFile, spec: &Spec, flags: &[String]) -> Result<(
             || ["HOST", "PORT"].contains(&name)
             || NETWORK_VARIABLES.iter().any(|(_, known)| *known == name);
         let is_identifier = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        if !(is_runtimes && is_identifier) && !declared().any(|known| known == name) {
+        let is_known = (is_runtimes && is_identifier) || declared().any(|known| known == name);
+        if !is_known {
             let is_name = is_identifier
                 && (value.is_some()
                     || env::var_os(name).is_some()

@@ -350,14 +350,14 @@ fn body_value(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> BodyVa
                 .any(|key| node.location().text() == format!("{{{key}}}")) =>
         {
             reader.mismatch(node, "text");
-            BodyValue::Constant(Value::Null)
+            BodyValue::Constant(String::new())
         }
         Value::Object(_) => BodyValue::Object(
             node.entries()
                 .map(|(key, item)| (key.to_owned(), body_value(reader, item, arguments)))
                 .collect(),
         ),
-        _ => BodyValue::Constant(reader.untyped(node)),
+        _ => BodyValue::Constant(reader.untyped(node).to_string()),
     }
 }
 

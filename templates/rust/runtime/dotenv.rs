@@ -7,9 +7,11 @@ pub struct Assignment {
     pub value: String,
     /// From the start of the line to the end of the value.
     pub span: Range<usize>,
+    /// True if the value starts with a quote that does not end it, and so counts as text.
+    pub has_stray_quote: bool,
 }
 
-/// Every `NAME=value` in `text`. Other lines are skipped.
+/// Every `NAME=value` in `text`, which has LF line ends. Other lines are skipped.
 pub fn parse(text: &str) -> Vec<Assignment> {
     let mut assignments = Vec::new();
     let mut start = 0;
@@ -31,7 +33,13 @@ fn assignment_at(text: &str, start: usize) -> Option<Assignment> {
         return None;
     }
     let value_start = start + line.len() - after.trim_start().len();
-    let (value, length) = quoted(&text[value_start..]).unwrap_or_else(|| {
+    let rest = &text[value_start..];
+    let in_quotes = quoted(rest).filter(|&(_, length)| {
+        let tail = rest[length..].lines().next().unwrap_or_default().trim();
+        tail.is_empty() || tail.starts_with('#')
+    });
+    let has_stray_quote = in_quotes.is_none() && rest.starts_with(['"', '\'']);
+    let (value, length) = in_quotes.unwrap_or_else(|| {
         let comment = [" #", "\t#"]
             .iter()
             .filter_map(|mark| after.find(mark))
@@ -43,6 +51,7 @@ fn assignment_at(text: &str, start: usize) -> Option<Assignment> {
         name: name.to_owned(),
         value,
         span: start..value_start + length,
+        has_stray_quote,
     })
 }
 
@@ -54,7 +63,6 @@ fn quoted(text: &str) -> Option<(String, usize)> {
     loop {
         match chars.next()? {
             (at, c) if c == quote => return Some((value, at + 1)),
-            (at, '\r') if text[at..].starts_with("\r\n") => {}
             (_, '\\') if quote == '"' => match chars.next()?.1 {
                 'n' => value.push('\n'),
                 'r' => value.push('\r'),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{env, fs, io};
+use std::{env, fs};
 
 use anyhow::{Result, anyhow};
 
@@ -26,13 +26,17 @@ pub static PROJECT_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
         .unwrap_or_default()
 });
 
-static STORED: LazyLock<io::Result<HashMap<String, String>>> = LazyLock::new(|| {
-    let text = fs::read_to_string(PROJECT_FOLDER.join(".env"))?;
-    let assignments = dotenv::parse(text.trim_start_matches('\u{feff}'));
-    Ok(assignments
-        .into_iter()
-        .map(|found| (found.name, found.value))
-        .collect())
+static FILE_TEXT: LazyLock<String> = LazyLock::new(|| {
+    let bytes = fs::read(PROJECT_FOLDER.join(".env")).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    text.trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
+});
+
+static STORED: LazyLock<HashMap<String, String>> = LazyLock::new(|| {
+    let assignments = dotenv::parse(&FILE_TEXT).into_iter();
+    assignments.map(|found| (found.name, found.value)).collect()
 });
 
 static STORED_SECRETS_WIN: AtomicBool = AtomicBool::new(false);
@@ -44,7 +48,7 @@ pub fn prefer_stored_secrets() {
 
 /// Every value that `name` has been given, the one that counts first.
 pub fn candidates(name: &str) -> impl Iterator<Item = String> + use<> {
-    let stored = STORED.as_ref().ok().and_then(|values| values.get(name));
+    let stored = STORED.get(name);
     let mut values = [env::var(name).ok(), stored.cloned()];
     let is_secret = MANIFEST
         .variables
@@ -70,9 +74,10 @@ pub fn require(name: &str) -> Result<String> {
         let description = variable.and_then(|variable| variable.description.as_ref());
         let about = description.map_or(String::new(), |text| format!(" ({text})"));
         let file = PROJECT_FOLDER.join(".env");
-        let remedy = match &*STORED {
-            Err(error) if error.kind() == io::ErrorKind::InvalidData => "Save as UTF-8 the file",
-            _ => "Set it in",
+        let remedy = if FILE_TEXT.contains('\0') {
+            "UTF-16 is not read: save as UTF-8"
+        } else {
+            "Set it in"
         };
         anyhow!(
             "{name} is not set{about}. {remedy} {} and restart the server.",

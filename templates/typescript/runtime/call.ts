@@ -71,11 +71,14 @@ async function run(
 
 function check(tool: Tool, args: Arguments): void {
   const schema = tool.inputCheck ?? tool.definition.inputSchema;
-  const rounded = roundedInteger(args);
-  const found = rounded
-    ? `- ${rounded}: too large to keep exact; it needs to be a string`
-    : faults(schema, args);
+  let found = faults(schema, args);
+  if (!found) {
+    fillDefaults(args, schema, schema);
+    const rounded = roundedInteger(args);
+    found =
+      rounded &&
+      `- ${rounded}: too large to keep exact; it needs to be a string`;
+  }
   if (found)
     throw new Error(`Invalid arguments for ${tool.definition.name}:\n${found}`);
-  fillDefaults(args, schema, schema);
 }

@@ -6,7 +6,7 @@ import type { Env } from "../env.js";
 import { manifest } from "./manifest.js";
 
 const ASSIGNMENT =
-  /^[ \t]*(?:export +)?(\w+)[ \t]*=(?:[ \t]*"((?:[^"\\]|\\[^])*)"|[ \t]*'([^']*)'|(.*))/gm;
+  /^[ \t]*(?:export +)?(\w+)[ \t]*=(?:[ \t]*(?:"((?:[^"\\]|\\[^])*)"|'([^']*)')(?=[ \t]*(?:#|$))|(.*))/gm;
 const ESCAPES: Record<string, string> = { n: "\n", r: "\r" };
 
 /** Found from the bundle in dist/, as a client may start it in any folder. */
@@ -16,7 +16,7 @@ const file = join(projectFolder, ".env");
 const fileText = existsSync(file)
   ? new TextDecoder().decode(readFileSync(file))
   : "";
-const stored = parse(fileText.replaceAll("\r\n", "\n"));
+const stored = parse(fileText.replace(/\r\n?/g, "\n"));
 let storedSecretsWin = false;
 
 /** Nothing in a value is expanded. */
@@ -59,7 +59,7 @@ export function requireSetting(name: string): string {
   const description = manifest.variables[name]?.description;
   const about = description ? ` (${description})` : "";
   const remedy = fileText.includes("\0")
-    ? "Save as UTF-8 the file"
+    ? "UTF-16 is not read: save as UTF-8"
     : "Set it in";
   throw new Error(
     `${name} is not set${about}. ${remedy} ${file} and restart the server.`,

@@ -1,5 +1,6 @@
 // Checks values against their schemas, in words that let a model correct its call.
 
+import { type Context, Script, createContext } from "node:vm";
 import {
   Ajv2020,
   type ErrorObject,
@@ -10,6 +11,9 @@ import { isRecord, own } from "./json.js";
 import type { Schema } from "./manifest.js";
 
 const MOST_FAULTS = 10;
+const PATTERN_MS = 500;
+const HARMLESS_LENGTH = 16;
+const MATCH = new Script("match()");
 const FORMATS = [
   "date",
   "time",
@@ -29,14 +33,22 @@ const FORMATS = [
 ] as const;
 
 const validators = new Map<Schema, ValidateFunction>();
+let patternContext: Context | undefined;
 
-/** Real patterns often hold escapes, such as `\-`, that the `u` flag forbids. */
-function lenientRegExp(pattern: string, flags: string): RegExp {
-  try {
-    return new RegExp(pattern, flags);
-  } catch {
-    return new RegExp(pattern);
-  }
+/** A pattern can backtrack for hours on a short text, and no timer would get to stop it. */
+function boundedRegExp(pattern: string, flags: string): RegExp {
+  const regExp = new RegExp(pattern, flags);
+  const context = (patternContext ??= createContext());
+  const test = (text: string): boolean => {
+    if (text.length <= HARMLESS_LENGTH) return regExp.test(text);
+    context.match = () => regExp.test(text);
+    try {
+      return MATCH.runInContext(context, { timeout: PATTERN_MS }) as boolean;
+    } catch {
+      return false;
+    }
+  };
+  return Object.assign(new RegExp(regExp), { test });
 }
 
 function compile(schema: Schema): ValidateFunction {
@@ -52,7 +64,7 @@ function compile(schema: Schema): ValidateFunction {
     formats: Object.fromEntries(
       FORMATS.map((name) => [name, fullFormats[name]]),
     ),
-    code: { regExp: Object.assign(lenientRegExp, { code: "lenientRegExp" }) },
+    code: { regExp: Object.assign(boundedRegExp, { code: "boundedRegExp" }) },
   });
   const validate = ajv.compile(schema);
   validators.set(schema, validate);

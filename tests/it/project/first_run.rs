@@ -189,6 +189,14 @@ fn what_is_refused_writes_nothing() {
         .says("description-vague")
         .says("vague.yaml:4:18");
     sandbox.write(
+        "letters.yaml",
+        "name: a\ntools: [{ name: get_user, description: x y z }]\n",
+    );
+    sandbox
+        .run(&["new", "--spec", "letters.yaml"])
+        .status(1)
+        .says("description-vague");
+    sandbox.write(
         "twice.json",
         r#"[{"name": "a", "inputSchema": {}}, {"name": "a", "inputSchema": {"$ref": "x"}}]"#,
     );

@@ -365,3 +365,17 @@ fn a_kill_at_any_step_leaves_a_way_on() {
         );
     }
 }
+
+#[test]
+fn a_moved_or_half_deleted_project_recovers() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "s", "--dir", "."]).status(0);
+    fs::rename(sandbox.work.join("s"), sandbox.work.join("moved")).unwrap();
+    for folder in ["moved/dist", "moved/node_modules/ajv"] {
+        fs::remove_dir_all(sandbox.work.join(folder)).unwrap();
+    }
+    sandbox.run(&["sync", "moved"]).status(0);
+    sandbox
+        .call("s", "greet", &json!({ "name": "A" }))
+        .status(0);
+}

@@ -27,7 +27,8 @@ pub enum Body {
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Shape {
-    Constant(Value),
+    /// JSON text.
+    Constant(String),
     Template(Template),
     Array(Vec<Shape>),
     Object(Vec<(String, Shape)>),
@@ -76,7 +77,7 @@ impl Shape {
     /// `None` for an absent argument, and for an array or object that holds only such.
     fn fill(&self, arguments: &Arguments) -> Result<Option<Value>> {
         Ok(match self {
-            Self::Constant(value) => Some(value.clone()),
+            Self::Constant(json) => Some(json.parse()?),
             Self::Template(template) => template.value(arguments)?,
             Self::Array(shapes) => {
                 let items = shapes

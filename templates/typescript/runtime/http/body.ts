@@ -1,7 +1,7 @@
 // Builds a request's body.
 
 import { randomUUID } from "node:crypto";
-import { isRecord } from "../json.js";
+import { isRecord, parseExact } from "../json.js";
 import {
   type Arguments,
   type Template,
@@ -21,7 +21,7 @@ export type Body =
   | { raw: { value: Template; base64: boolean } };
 
 type Shape =
-  | { constant: unknown }
+  | { constant: string }
   | { template: Template }
   | { array: Shape[] }
   | { object: [string, Shape][] };
@@ -63,7 +63,7 @@ export function buildBody(
 
 /** Undefined for an absent argument, and for an array or object that holds only such. */
 function fill(shape: Shape, args: Arguments): unknown {
-  if ("constant" in shape) return shape.constant;
+  if ("constant" in shape) return parseExact(shape.constant);
   if ("template" in shape) return fillValue(shape.template, args);
   if ("array" in shape) {
     const items = shape.array
