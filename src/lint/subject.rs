@@ -198,12 +198,16 @@ impl<'a> Subject<'a> {
         };
         let is_lone_letter = |word: &Word| prose.word(word).len() == 1;
         let says_something = |word: &Word| {
-            (word.is_specific() && !is_lone_letter(word))
+            word.is_specific()
                 || word.class.is(Class::TECHNICAL | Class::FOREIGN)
                 || is_named(word)
                 || is_proper_noun(word)
         };
-        !prose.words.is_empty() && !prose.words.iter().any(says_something)
+        !prose.words.is_empty()
+            && !prose
+                .words
+                .iter()
+                .any(|word| !is_lone_letter(word) && says_something(word))
     }
 
     /// True for an English description that is worth giving advice on.

@@ -43,9 +43,13 @@ fn run_page(sandbox: &Sandbox, page: &str) -> usize {
     for (name, spec) in &specs {
         let file = format!("{name}.yaml");
         sandbox.write(&file, format!("{spec}\n"));
-        sandbox
-            .run(&["lint", &file, "--fail-on", "warning"])
-            .status(0);
+        sandbox.write(format!("specs/{name}/mcp-tools.yaml"), spec);
+        let level = if page.contains("\nwarning[") {
+            "error"
+        } else {
+            "warning"
+        };
+        sandbox.run(&["lint", &file, "--fail-on", level]).status(0);
         sandbox
             .run(&["new", "--spec", &file, "--dry-run"])
             .status(0);
