@@ -50,9 +50,10 @@ def run(
         )
         status = process.wait()
         seconds = time.perf_counter() - started
-        if status not in ((0, 1) if may_find else (0,)):
-            errors.seek(0)
-            raise SystemExit(f"{command} failed:\n{errors.read().decode()}")
+        errors.seek(0)
+        complaints = errors.read().decode()
+        if status not in ((0, 1) if may_find else (0,)) or "Traceback" in complaints:
+            raise SystemExit(f"{command} failed:\n{complaints}")
     return Cost(seconds)
 
 

@@ -116,9 +116,9 @@ def lint(bench: Bench) -> None:
         run([environment / "bin/pip", "install", "agent-friend==0.209.0"])
     for count, rounds in [(10, 21), (5000, 5)]:
         file = inputs.save(
-            bench.work / "lint.json", {"tools": inputs.real_tools(bench.corpus, count)}
+            bench.work / "lint.json", inputs.real_tools(bench.corpus, count)
         )
-        theirs = partial(run, [environment / "bin/agent-friend", "grade", file], may_find=True)
+        theirs = partial(run, [environment / "bin/agent-friend", "validate", file], may_find=True)
         report(
             f"lint {count:,} tools",
             "agent-friend",

@@ -191,8 +191,12 @@ impl Change {
         });
         let file = display_name(&self.file.path);
         let mut diff = format!("--- {file}\n+++ {file}\n@@ {SERVERS} @@\n");
-        for line in similar::TextDiff::from_lines(&old, &new).iter_all_changes() {
-            diff += &format!("{}{line}", line.tag());
+        for line in diff::slice(&Vec::from_iter(old.lines()), &Vec::from_iter(new.lines())) {
+            diff += &match line {
+                diff::Result::Left(line) => format!("-{line}\n"),
+                diff::Result::Both(line, _) => format!(" {line}\n"),
+                diff::Result::Right(line) => format!("+{line}\n"),
+            };
         }
         if old == new {
             diff += "\\ Only masked values change\n";

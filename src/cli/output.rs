@@ -14,7 +14,11 @@ const MOST_SHOWN: usize = 100;
 /// Writes to stdout. The caller passes users' text through [`printable`] first.
 /// A reader that has gone, such as `head`, is no failure.
 pub fn result(text: &str) -> Result<()> {
-    let mut stdout = anstream::stdout().lock();
+    // Filtering colour out of megabytes that have none takes a tenth of a large run.
+    let mut stdout: Box<dyn Write> = match text.contains('\x1b') {
+        true => Box::new(anstream::stdout().lock()),
+        false => Box::new(std::io::stdout().lock()),
+    };
     match stdout
         .write_all(text.as_bytes())
         .and_then(|()| stdout.flush())
@@ -29,7 +33,7 @@ pub fn result(text: &str) -> Result<()> {
 pub fn json(value: &impl Serialize) -> Result<()> {
     let text = serde_json::to_string_pretty(value)
         .map_err(|error| Diagnostic::error(format!("could not write the report: {error}")))?;
-    // JSON allows a bare DEL, but the colour filter would drop it.
+    // JSON allows a bare DEL, which a terminal would obey.
     result(&(text.replace('\x7f', "\\u007f") + "\n"))
 }
 
@@ -56,6 +60,11 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) {
     if diagnostics.len() > MOST_SHOWN {
         let _ = writeln!(stderr, "... and {} more", diagnostics.len() - MOST_SHOWN);
     }
+}
+
+/// True when stdout shows colour.
+pub fn is_styled() -> bool {
+    anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never
 }
 
 /// True when there is someone to answer a question.

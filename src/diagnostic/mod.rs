@@ -131,12 +131,16 @@ impl Diagnostic {
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |text: &str| text.to_lowercase().replace(['_', '-'], "");
     let word = fold(word);
-    let allowed = (word.chars().count() / 3).clamp(1, 3);
+    let length = word.chars().count();
+    let allowed = (length / 3).clamp(1, 3);
+    let is_near_in_length = |candidate: &&str| {
+        let letters = candidate.chars().filter(|c| !matches!(c, '_' | '-'));
+        letters.count().abs_diff(length) <= allowed
+    };
     candidates
         .into_iter()
-        .map(|candidate| (fold(candidate), candidate))
-        .filter(|(folded, _)| folded.len().abs_diff(word.len()) <= allowed * 4)
-        .map(|(folded, candidate)| (strsim::osa_distance(&word, &folded), candidate))
+        .filter(is_near_in_length)
+        .map(|candidate| (strsim::osa_distance(&word, &fold(candidate)), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)

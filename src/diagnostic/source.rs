@@ -18,13 +18,8 @@ const CHECKPOINT_BYTES: usize = 4096;
 pub struct Source {
     name: String,
     text: String,
-    index: OnceLock<Index>,
-}
-
-#[derive(Debug)]
-struct Index {
-    line_starts: Vec<usize>,
-    chars_before_checkpoint: Vec<usize>,
+    line_starts: OnceLock<Vec<usize>>,
+    chars_before_checkpoint: OnceLock<Vec<usize>>,
 }
 
 /// A line and a column, both from 1. Columns count Unicode characters.
@@ -46,7 +41,8 @@ impl Source {
         Arc::new(Self {
             name: name.into(),
             text: text.into(),
-            index: OnceLock::new(),
+            line_starts: OnceLock::new(),
+            chars_before_checkpoint: OnceLock::new(),
         })
     }
 
@@ -95,41 +91,45 @@ impl Source {
     }
 
     pub fn position(&self, offset: usize) -> Position {
-        let starts = &self.index().line_starts;
+        let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset);
-        let column = self.chars_before(offset) - self.chars_before(starts[line - 1]) + 1;
-        Position { line, column }
+        let start = starts[line - 1];
+        let before = if offset - start <= CHECKPOINT_BYTES {
+            count_chars(&self.text.as_bytes()[start..offset])
+        } else {
+            self.chars_before(offset) - self.chars_before(start)
+        };
+        Position {
+            line,
+            column: before + 1,
+        }
     }
 
     /// The bytes of a line (from 1), without its line break.
     pub fn line_span(&self, line: usize) -> Range<usize> {
-        let starts = &self.index().line_starts;
+        let starts = self.line_starts();
         let start = starts[line - 1];
         let end = starts.get(line).copied().unwrap_or(self.text.len());
         start..start + self.text[start..end].trim_end_matches(['\r', '\n']).len()
     }
 
     fn chars_before(&self, offset: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        let totals = self.chars_before_checkpoint.get_or_init(|| {
+            let totals = bytes.chunks(CHECKPOINT_BYTES).scan(0, |total, chunk| {
+                *total += count_chars(chunk);
+                Some(*total)
+            });
+            std::iter::once(0).chain(totals).collect()
+        });
         let checkpoint = offset / CHECKPOINT_BYTES;
-        self.index().chars_before_checkpoint[checkpoint]
-            + count_chars(&self.text.as_bytes()[checkpoint * CHECKPOINT_BYTES..offset])
+        totals[checkpoint] + count_chars(&bytes[checkpoint * CHECKPOINT_BYTES..offset])
     }
 
-    fn index(&self) -> &Index {
-        self.index.get_or_init(|| {
-            let breaks = self.text.match_indices('\n').map(|(at, _)| at + 1);
-            let totals = self
-                .text
-                .as_bytes()
-                .chunks(CHECKPOINT_BYTES)
-                .scan(0, |total, chunk| {
-                    *total += count_chars(chunk);
-                    Some(*total)
-                });
-            Index {
-                line_starts: std::iter::once(0).chain(breaks).collect(),
-                chars_before_checkpoint: std::iter::once(0).chain(totals).collect(),
-            }
+    fn line_starts(&self) -> &[usize] {
+        self.line_starts.get_or_init(|| {
+            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
+            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
         })
     }
 }

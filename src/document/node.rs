@@ -40,6 +40,11 @@ impl<'a> Node<'a> {
             .location(self.place.key_span().unwrap_or_else(|| self.place.span()))
     }
 
+    /// How many values lie inside this one, at any depth.
+    pub fn descendants(self) -> usize {
+        self.place.descendants as usize
+    }
+
     /// An object's entries in the order written; nothing for other values.
     pub fn entries(self) -> impl Iterator<Item = (&'a str, Node<'a>)> {
         let entries = self.value.as_object().into_iter().flatten();

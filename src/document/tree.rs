@@ -16,6 +16,8 @@ pub struct Place {
     // Sources are far below 4 GiB, and there is one place for every value.
     value: Range<u32>,
     key: Range<u32>,
+    /// How many values lie inside this one.
+    pub descendants: u32,
     pub children: Box<[Place]>,
 }
 
@@ -26,6 +28,7 @@ impl Place {
         Self {
             value: narrow(span),
             key: 0..0,
+            descendants: children.iter().map(|child| child.descendants + 1).sum(),
             children: children.into(),
         }
     }

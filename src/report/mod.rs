@@ -41,6 +41,8 @@ pub struct Report<'a> {
     pub scores: &'a [Scores<'a>],
     /// Text and annotations count notes without showing them, and text shows only the lowest scores.
     pub is_brief: bool,
+    /// True to draw the text in colour.
+    pub is_styled: bool,
 }
 
 /// One spec's scores and context cost.

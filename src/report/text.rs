@@ -19,7 +19,7 @@ pub fn render(report: &Report<'_>) -> String {
     let draw = |batch: usize| {
         batches[batch]
             .iter()
-            .map(|finding| finding.render(true) + "\n\n")
+            .map(|finding| finding.render(report.is_styled) + "\n\n")
             .collect::<String>()
     };
     let mut text = parallel::map(batches.len(), batches.len(), draw).concat();
@@ -56,7 +56,12 @@ fn scores(report: &Report<'_>) -> String {
         .map(|(_, tool)| tool.name.chars().count())
         .fold("tool".len(), usize::max)
         .min(WIDEST_NAME);
-    let mut table = format!("{HEADING}score  {:width$}  missing{HEADING:#}\n", "tool");
+    let heading = if report.is_styled {
+        HEADING
+    } else {
+        Style::new()
+    };
+    let mut table = format!("{heading}score  {:width$}  missing{heading:#}\n", "tool");
     for (file, tool) in tools {
         let mut line = format!(
             "{:>5}  {:width$}  {}",

@@ -77,6 +77,7 @@ impl Doctor {
         let report = Report {
             findings,
             rules: &rules,
+            is_styled: output::is_styled(),
             ..Report::default()
         };
         let rendered = report.render(self.format);

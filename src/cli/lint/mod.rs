@@ -125,6 +125,7 @@ fn lint(args: &Args) -> Result<Outcome> {
         places: &places,
         scores: &scores,
         is_brief: !args.verbose && args.fail_on != FailOn::Note,
+        is_styled: output::is_styled(),
     };
     output::result(&report.render(args.format))?;
     if let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY")

@@ -71,7 +71,7 @@ pub fn read(
         reader.mismatch(node, "a map");
         return None;
     }
-    if count_values(node.value()) > MOST_VALUES {
+    if node.descendants() > MOST_VALUES {
         let message = format!("the tool holds more than {MOST_VALUES} values");
         reader.error(
             node,
@@ -132,14 +132,6 @@ pub fn read(
         inputs,
         action,
     })
-}
-
-fn count_values(value: &Value) -> usize {
-    1 + match value {
-        Value::Array(items) => items.iter().map(count_values).sum(),
-        Value::Object(fields) => fields.values().map(count_values).sum(),
-        _ => 0,
-    }
 }
 
 fn limits(reader: &mut Reader, parent: Node<'_>, mut limits: Limits) -> Limits {
