@@ -25,7 +25,9 @@ static CLOSES: Pattern = Pattern::new(
         "supported",
         "valid",
     ],
-    r"(\bone\sof(\sthe\sfollowing)?(\svalues)? | \beither | \bmust\sbe | \b(valid|allowed|possible|supported|accepted|available|permitted)(\s\w+)?(\sare|\s?:) | \b(options|choices|values)(\sare|\s?:))[\s:\[(]*$",
+    r"(\bone\sof(\sthe\sfollowing)?(\svalues)? | \beither | \bmust\sbe
+      | \b(valid|allowed|possible|supported|accepted|available|permitted)(\s\w+)?(\sare|\s?:)
+    | \b(options|choices|values)(\sare|\s?:))[\s:\[(]*$",
 );
 
 /// Words that come before a value of the parameter itself.

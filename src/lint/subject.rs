@@ -183,8 +183,12 @@ impl<'a> Subject<'a> {
                 .first_verb()
                 .is_some_and(|verb| verb.stem == word.stem)
                 && !word.class.is(Class::PLAIN);
+            // `config` stands for "configuration".
+            let is_spelt_out = self.name.words.iter().any(|part| {
+                part.class.is(Class::PLAIN) && prose.word(word).starts_with(self.name.word(part))
+            });
             !word.class.is(Class::FUNCTION | Class::HOLLOW)
-                && self.name.has_stem(word.stem)
+                && (self.name.has_stem(word.stem) || is_spelt_out)
                 && !is_the_verb
         };
         let is_proper_noun = |word: &Word| {
@@ -199,7 +203,10 @@ impl<'a> Subject<'a> {
         let is_lone_letter = |word: &Word| prose.word(word).len() == 1;
         let says_something = |word: &Word| {
             word.is_specific()
-                || word.class.is(Class::TECHNICAL | Class::FOREIGN)
+                || word.class.is(Class::TECHNICAL)
+                    && (!word.class.is(Class::GENERIC) || prose.word(word).ends_with("ed"))
+                    && !prose.lower[..word.end].ends_with("for the user")
+                || word.class.is(Class::FOREIGN)
                 || is_named(word)
                 || is_proper_noun(word)
         };

@@ -38,6 +38,8 @@ impl Class {
     pub const NUMBER: Self = Self(1 << 17);
 
     pub const HOLLOW: Self = Self(1 << 18);
+    /// A field that nearly any result has.
+    pub const STOCK: Self = Self(1 << 19);
 
     pub const CUE: Self = Self(Self::RESULT.0 | Self::USE.0 | Self::NEED.0 | Self::EXAMPLE.0);
     /// Words that could describe any tool.
@@ -59,6 +61,7 @@ impl Class {
             "function" => Self::FUNCTION,
             "generic" => Self::GENERIC,
             "hollow" => Self::HOLLOW,
+            "stock" => Self::STOCK,
             "plain" => Self::PLAIN,
             "praise" => Self::PRAISE,
             "verb" => Self::VERB,
@@ -118,7 +121,8 @@ static CLASSES: LazyLock<HashMap<Stem, Class>> = LazyLock::new(|| {
     classes
 });
 
-/// Strips the commonest English endings from a lowercase word. A full stemmer would triple the run time.
+/// Strips the commonest English endings from a lowercase word. A full stemmer would triple the run
+/// time.
 pub fn stem(word: &str) -> Stem {
     let word = match word.as_bytes() {
         [rest @ .., b'i', b'e', b's' | b'd'] if rest.len() >= 3 => rest,

@@ -1,5 +1,6 @@
 //! A text, split once into words and sentences for every rule that reads it.
 
+mod fields;
 mod lexicon;
 mod names;
 mod pattern;
@@ -8,6 +9,7 @@ mod sentences;
 
 use std::ops::Range;
 
+pub use fields::Fields;
 pub use lexicon::{Class, Stem, stem};
 pub use names::{Mention, mentions};
 pub use pattern::{Match, Pattern};

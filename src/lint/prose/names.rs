@@ -88,7 +88,10 @@ impl<'a> Mention<'a> {
             .skip(1)
             .any(|byte| !byte.is_ascii_lowercase())
             || self.is_quoted()
-            || self.after.starts_with(" parameter")
+            || self.after.starts_with('=')
+            || [" param", " argument", " tool"]
+                .iter()
+                .any(|noun| self.after.starts_with(noun))
     }
 
     /// The text of an entry such as `- name (str): text`, `name - text` or `:param name: text`.
@@ -106,7 +109,8 @@ impl<'a> Mention<'a> {
         (is_tagged || is_marked && !past_type.starts_with("://")).then(|| first_line(text))
     }
 
-    /// True when only indentation, a bullet or a documentation tag comes before the name on its line.
+    /// True when only indentation, a bullet or a documentation tag comes before the name on its
+    /// line.
     pub fn starts_line(&self) -> bool {
         let lead = self
             .before
@@ -118,7 +122,8 @@ impl<'a> Mention<'a> {
     }
 }
 
-/// The first line of an entry, which NumPy's style puts below the name. Bounded, to keep scans linear.
+/// The first line of an entry, which NumPy's style puts below the name. Bounded, to keep scans
+/// linear.
 fn first_line(text: &str) -> &str {
     let text = text[..text.floor_char_boundary(400)].trim_start();
     text.lines().next().unwrap_or_default()

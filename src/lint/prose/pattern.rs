@@ -71,6 +71,10 @@ impl<'t> Match<'t> {
         Some(&self.text[self.group_span(name)?])
     }
 
+    pub fn text(&self) -> &'t str {
+        &self.text[self.span()]
+    }
+
     pub fn before(&self) -> &'t str {
         &self.text[..self.span().start]
     }

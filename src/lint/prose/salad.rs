@@ -23,10 +23,10 @@ pub fn is_word_salad(prose: &Prose<'_>, kind: Kind, words: &[Word]) -> bool {
         text.contains(['(', ':', '_', '`', '"', '=', '/', '|', '{']) || !text.is_ascii();
     let commas = text.matches(',').count();
     let is_bare = grammar == 0
-        && kind == Kind::Plain
+        && (kind == Kind::Plain || commas == 0 && words.len() >= 12)
         && prose.are_english(words)
         && if commas == 0 {
-            verbs >= 3 || cues >= 3 || words.len() >= 12
+            verbs >= 3 || cues >= 3 || words.len() >= 10
         } else {
             verbs >= 4 && commas * 4 >= words.len() * 3
         };

@@ -28,6 +28,7 @@ impl Prose<'_> {
     pub fn sentences(&self) -> Vec<Sentence> {
         let mut sentences = Vec::new();
         let (mut first, mut heading, mut in_code, mut in_list) = (0, None, false, false);
+        let mut depth = 0;
         let mut lead = &self.text[..self.words.first().map_or(0, |word| word.start)];
         for (index, word) in self.words.iter().enumerate() {
             let next = self.words.get(index + 1);
@@ -62,6 +63,16 @@ impl Prose<'_> {
             let follows_heading = sentences
                 .last()
                 .is_some_and(|last| last.kind == Kind::Heading);
+            if let Some((_, line)) = lead.rsplit_once('\n') {
+                let indent = line.len() - line.trim_start().len();
+                if follows_heading {
+                    depth = indent;
+                } else if indent < depth && !in_list {
+                    heading = None;
+                }
+            } else if follows_heading {
+                depth = 0;
+            }
             let kind = match () {
                 () if in_code => Kind::Code,
                 () if is_heading => Kind::Heading,

@@ -48,6 +48,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             .name
             .has_any("chart diagram plot graph preview summary report plan")
             && subject.name.has_any("create")
+            || subject.name.has_any("add") && prose.has_any("sum integer")
             || subject.name.has_any("start stop") && subject.name.has(Class::READS)
             || [
                 "read-only",

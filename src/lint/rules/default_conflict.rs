@@ -38,9 +38,15 @@ pub static RULE: Rule = Rule {
 };
 
 static STATED: Pattern = Pattern::new(
-    &["default", "omitted", "not ", "unset", "unspec", "默认"],
-    r#"( \bdefault\s(\w+\s){1,2}is\s | \bdefault(s|ing)?(\svalue)?(\s(to|is|of|will\sbe)\s:?|\s?[:=]|\s) | \bby\sdefault,?\s(it\sis|it's|this\sis|set\sto)?
-      | \b(if|when)\s(omitted|unset|unspecified|not\s(set|given|provided|specified|supplied)),?\s(it\s)?(uses|is|will\s(be|use)|falls\sback\sto|assumes|returns)? | (?u:默认值?[为是：:]?) )
+    &[
+        "default", "omitted", "not ", "unset", "unspec", "left ", "默认",
+    ],
+    r#"( \bdefault\s(\w+\s){1,2}is\s | \bdefault\s[a-z]+:\s
+      | \bdefault(s|ing)?(\svalue)?(\s(to|is|of|will\sbe)\s:?|\s?[:=]|\s)
+      | \bby\sdefault,?\s(it\sis|it's|this\sis|set\sto)?
+      | \b(if|when)\s(omitted|unset|unspecified|left\s(out|blank|empty)|not\s
+        (set|given|provided|specified|supplied)),?\s(it\s)?
+        (uses|is|will\s(be|use)|falls\sback\sto|assumes|returns)? | (?u:默认值?[为是：:]?) )
       \s*(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,_]*(\.\d+)? | [a-z][\w./-]* )"#,
 );
 static STATED_FIRST: Pattern = Pattern::new(
@@ -53,7 +59,8 @@ static STATED_FIRST: Pattern = Pattern::new(
         " unless ",
     ],
     r#"(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,]*(\.\d+)? | [a-z][\w-]* )\s
-      (by\sdefault|\(default\)|is\sthe\sdefault|(is\sused\s)?(if|when)\s(omitted|unset|not\s(set|given|provided|specified))|unless\s(set|specified))"#,
+      (by\sdefault|\(default\)|is\sthe\sdefault|(is\sused\s)?(if|when)\s
+        (omitted|unset|not\s(set|given|provided|specified))|unless\s(set|specified))"#,
 );
 
 fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {

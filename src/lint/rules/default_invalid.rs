@@ -55,7 +55,8 @@ fn check(schema: &Subschema<'_>, found: &mut Vec<Finding>) {
     });
 }
 
-/// Why `rules` refuses `value`, by the keywords that defaults get wrong. Compiling each schema would take too long.
+/// Why `rules` refuses `value`, by the keywords that defaults get wrong. Compiling each schema
+/// would take too long.
 fn refusal(root: &Value, rules: &Value, value: &Value, depth: usize) -> Option<String> {
     const DEEPEST: usize = 4;
     let inner = |rules: &Value, value: &Value| {

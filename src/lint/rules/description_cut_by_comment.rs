@@ -79,7 +79,9 @@ fn is_cut(kept: &str, rest: &str, comment: &str) -> bool {
             .words
             .last()
             .is_some_and(|word| word.class.is(Class::FUNCTION));
-    let goes_on = comment.starts_with(" of ")
+    let goes_on = [" of ", " and ", " or "]
+        .iter()
+        .any(|word| comment.starts_with(word))
         || comment.trim_end().ends_with('.')
             && !comment.trim_start().starts_with(char::is_uppercase);
     !comment.is_empty() && !comment.starts_with([' ', '#']) || !is_finished && (hangs || goes_on)

@@ -69,7 +69,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             };
             Some((sentence.span.clone(), fault))
         });
-    if let Some((span, fault)) = faults.next() {
+    if let Some((span, fault)) = faults.next().or_else(|| bare_labels(subject)) {
         let words = &prose.text[Range::clone(&span)];
         let message = format!("\"{}\" {fault}", excerpt(words));
         found.push(
@@ -81,6 +81,23 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             .on_words(words),
         );
     }
+}
+
+/// Labels at the end with nothing of substance, as in "Use when: needed. Returns: result."
+fn bare_labels(subject: &Subject<'_>) -> Option<(Range<usize>, &'static str)> {
+    let prose = &subject.description;
+    let is_bare = |sentence: &&Sentence| {
+        let mut words = prose.words_of(sentence).iter();
+        words.all(|word| word.class.is(Class::EMPTY) && !word.class.is(Class::FOREIGN))
+    };
+    let tail = subject.sentences.iter().rev().take_while(is_bare);
+    let first = tail
+        .filter(|label| label.kind == Kind::Heading)
+        .skip(1)
+        .last()?;
+    let span = first.span.start..subject.sentences.last()?.span.end;
+    // On lines of their own they are a docstring's sections.
+    (!prose.text[span.clone()].contains('\n')).then_some((span, "is labels with no content"))
 }
 
 /// True on a numbered, bulleted or indented line, where sentences lean on their entry.
@@ -145,7 +162,8 @@ fn names_object(subject: &Subject<'_>, words: &[Word]) -> bool {
     })
 }
 
-/// True for a cue or a remark on the tool with no content, but not for "Returns nothing" or "Requires authentication".
+/// True for a cue or a remark on the tool with no content, but not for "Returns nothing" or
+/// "Requires authentication".
 fn is_hollow(words: &[Word]) -> bool {
     let telling = [
         "nothing",

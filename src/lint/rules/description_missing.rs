@@ -27,6 +27,8 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             Place::NAME
         };
         let message = format!("`{}` has no description", excerpt(&subject.tool.name));
-        found.push(Finding::new(place, message, "add a `description`: what the tool does, when to use it, what it needs and what it returns"));
+        let help = "add a `description`: what the tool does, when to use it, what it \
+            needs and what it returns";
+        found.push(Finding::new(place, message, help));
     }
 }

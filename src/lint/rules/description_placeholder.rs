@@ -1,7 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, excerpt};
-use crate::lint::prose::{Pattern, Prose, stem};
+use crate::lint::prose::{Class, Pattern, Prose, Word, stem};
 use crate::lint::subject::{Subject, text_place};
 
 pub static RULE: Rule = Rule {
@@ -65,6 +65,11 @@ const STUBS: &[&str] = &[
     "not documented yet",
     "not yet documented",
     "undocumented",
+    "not implemented",
+    "not implemented yet",
+    "not yet implemented",
+    "asdfasdf",
+    "qwerty",
     "work in progress",
     "changeme",
     "change me",
@@ -83,13 +88,21 @@ static TEMPLATE: Pattern = Pattern::new(
         "descri", "docs", "docum", "lorem", " me", "this", " in", "to be",
     ],
     r"\blorem\sipsum\b
-    | ^\W*(add|insert|enter|put|write|provide)\s(a\s|an\s|your\s|the\s)?((tool|short|brief|proper|real|better)\s)*description\s?(here|later|(of|for)\s(this|your)\s\w+(\shere)?|$)\W*$
+    | ^\W*(add|insert|enter|put|write|provide)\s(a\s|an\s|your\s|the\s)?
+      ((tool|short|brief|proper|real|better)\s)*description\s?
+      (here|later|(of|for)\s(this|your)\s\w+(\shere)?|$)\W*$
     | \b(your\s(\w+\s)?description\shere|description\sgoes\shere)\b
-    | ^\W*((your|tool|parameter)\s)*description\s(here|tbd|todo|pending|coming\ssoon|needed|missing|not\s(available|provided))\W*$
-    | ^\W*(no|missing|placeholder)\s(description|documentation|docs)(\s(yet|available|provided|given|for\s.*))*\W*$
-    | ^\W*((an?\s)?(short\s|brief\s)?description\sof|describe)\s(what\s)?(this|your|the)\stool(\sdoes)?(\shere)?\W*$
-    | ^\W*(this\sis\s(just\s)?a\splaceholder(\s(description|text|tool))?|(fill|replace|change)\s(me|this)(\s(in|out|later|text|description))*(\swith\s.*description.*)?)\W*$
-    | ^\W*((description|documentation|docs)\s)?(to\sbe\s(written|added|documented|determined|done|filled\sin|defined|completed)|coming\ssoon)(\slater)?\W*$
+    | ^\W*((your|tool|parameter)\s)*description\s
+      (here|tbd|todo|pending|coming\ssoon|needed|missing|not\s(available|provided))\W*$
+    | ^\W*(no|missing|placeholder)\s(description|documentation|docs)
+      (\s(yet|available|provided|given|for\s.*))*\W*$
+    | ^\W*((an?\s)?(short\s|brief\s)?description\sof|describe)\s(what\s)?(this|your|the)\stool
+      (\sdoes)?(\shere)?\W*$
+    | ^\W*(this\sis\s(just\s)?a\splaceholder(\s(description|text|tool))?|(fill|replace|change)\s
+      (me|this)(\s(in|out|later|text|description))*(\swith\s.*description.*)?)\W*$
+    | ^\W*((description|documentation|docs)\s)?
+      (to\sbe\s(written|added|documented|determined|done|filled\sin|defined|completed)|coming\s
+      soon)(\slater)?\W*$
     | ^\s*(<+|\{+|\[+|\$\{)[\w\s.-]*descri[\w\s.-]*(>+|\}+|\]+)\s*$",
 );
 
@@ -112,7 +125,8 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     }
 }
 
-/// True when the tool's own description is one, which makes other complaints about it beside the point.
+/// True when the tool's own description is one, which makes other complaints about it beside the
+/// point.
 pub fn applies(subject: &Subject<'_>) -> bool {
     stub(subject, &subject.description, subject.name.text, false).is_some()
 }
@@ -150,6 +164,9 @@ fn stub<'a>(
             return Some(whole);
         }
     }
+    if is_note_to_self(prose, name) {
+        return Some(whole);
+    }
     let may_be_stub = prose.words.len() <= 14
         && prose.words.iter().any(|word| {
             matches!(
@@ -180,6 +197,26 @@ fn stub<'a>(
     template
         .map(|found| &prose.text[found.span()])
         .or_else(|| marker(subject, prose))
+}
+
+/// True for a few words that are all about the missing text, as in "temporary, will fill in later".
+fn is_note_to_self(prose: &Prose<'_>, name: &str) -> bool {
+    const MARKS: &str = "tbd tba fixme wip";
+    const HINTS: &str = "placeholder stub later eventually temporary temp dummy need";
+    const CHORES: &str = "placeholder stub text description describe doc docs document add write \
+        fill replace change update fix later need now real proper better come soon implement";
+    let is_in = |list: &str, word: &Word| list.split(' ').any(|own| stem(own) == word.stem);
+    let is_mark = |word: &Word| {
+        (is_in(MARKS, word) || prose.words.len() > 2 && is_in(HINTS, word))
+            && !name.to_lowercase().contains(prose.word(word))
+    };
+    let is_chore = |word: &Word| word.class.is(Class::FUNCTION) || is_in(CHORES, word);
+    (2..=10).contains(&prose.words.len())
+        && prose.words.iter().all(|word| {
+            !word.class.is(Class::TECHNICAL | Class::NUMBER) && (is_chore(word) || is_mark(word))
+        })
+        && prose.words.iter().any(is_mark)
+        && prose.has_any("tbd fixme wip later description me now")
 }
 
 /// A marker such as `TODO:` that starts a sentence or a bracket, or stands last.
@@ -225,6 +262,12 @@ fn marker<'a>(subject: &Subject<'_>, prose: &Prose<'a>) -> Option<&'a str> {
             let is_labelled = after.starts_with([':', '(']) || after.starts_with(" -");
             let is_value = before.ends_with('\n') && !is_last && prose.has_any("done progress");
             let is_marker = match prose.word(word) {
+                "fixme" if opens && is_shouted && !subject.name.lower.contains("fixme") => {
+                    !matches!(
+                        next.as_str(),
+                        "and" | "or" | "comments" | "markers" | "notes"
+                    )
+                }
                 "xxx" => before.is_empty() && (is_labelled || is_chore),
                 "todo" if is_about_todos(subject) => {
                     opens && is_shouted && (is_chore || before.is_empty() && is_labelled)

@@ -54,6 +54,8 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             excerpt(prose.text),
             excerpt(name.text)
         );
-        found.push(Finding::new(Place::DESCRIPTION, message, "add what the name cannot say: the scope, when to use it, what it needs and what it returns"));
+        let help = "add what the name cannot say: the scope, when to use it, what it \
+            needs and what it returns";
+        found.push(Finding::new(Place::DESCRIPTION, message, help));
     }
 }

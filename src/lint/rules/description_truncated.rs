@@ -23,7 +23,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
-    const HELP: &str = "shorten it, put what matters first, and move each parameter's details to its own description";
+    const HELP: &str = "shorten it, put what matters first, and move each parameter's details to \
+        its own description";
     let mut report = |pointer: String, whole: &str, cut: usize, limit: String| {
         // From the start of the word, so that a credential is still seen for what it is.
         let lost = whole[whole[..cut]

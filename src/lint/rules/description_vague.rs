@@ -28,7 +28,8 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             "\"{}\" could describe any tool",
             excerpt(subject.description.text)
         );
-        let help = "name what it acts on and what comes back, as in \"Lists a customer's unpaid invoices. Returns their numbers and totals.\"";
+        let help = "name what it acts on and what comes back, as in \"Lists a customer's unpaid \
+            invoices. Returns their numbers and totals.\"";
         found.push(Finding::new(Place::DESCRIPTION, message, help));
     }
 }

@@ -26,9 +26,12 @@ pub fn reference() -> String {
     let mut page = String::from(
         "# Lint rules\n\n\
          <!-- Made from src/lint/rules by `BOB_MCP_BLESS=1 cargo test rule_reference`. -->\n\n\
-         An error is certainly wrong, a warning is probably a fault, and a note is advice. `bob-mcp explain RULE` prints\n\
-         the same text, and [Linting](lint.md#settings) shows how to change a level or ignore a finding. An example that\n\
-         starts with `-` is the content of a `tools` list; a `# [lint]` line in one is a setting in `bob-mcp.toml`.\n\n\
+         An error is certainly wrong, a warning is probably a fault, and a note is advice. \
+         `bob-mcp explain RULE` prints\n\
+         the same text, and [Linting](lint.md#settings) shows how to change a level or ignore a \
+         finding. An example that\n\
+         starts with `-` is the content of a `tools` list; a `# [lint]` line in one is a setting \
+         in `bob-mcp.toml`.\n\n\
          | Rule | Level | Fault |\n|---|---|---|\n",
     );
     for Rule {

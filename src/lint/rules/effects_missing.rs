@@ -23,14 +23,15 @@ pub static RULE: Rule = Rule {
     check: Check::Tool(check),
 };
 
+const WARNINGS: &str = "permanent permanently irreversible undone destructive deletion removal \
+    lost cancel stop close end undo";
+
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let (tool, prose) = (subject.tool, &subject.description);
 
     let destroys = subject.name_verb().is(Class::DESTROYS)
         || matches!(&tool.action, Some(Action::Http(http)) if http.method == "DELETE");
-    let says_so = || {
-        prose.has(Class::DESTROYS) || prose.has_any("permanent permanently irreversible undone destructive deletion removal lost cancel stop close end undo")
-    };
+    let says_so = || prose.has(Class::DESTROYS) || prose.has_any(WARNINGS);
     if destroys && subject.takes_advice() && !says_so() {
         found.push(Finding::new(
             Place::DESCRIPTION,

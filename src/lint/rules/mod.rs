@@ -29,6 +29,7 @@ mod param_example;
 mod param_format;
 mod param_restates_name;
 mod param_undescribed;
+mod param_unused;
 mod prerequisites_missing;
 mod property_key;
 mod range_conflict;
@@ -87,6 +88,7 @@ pub static ALL: &[&Rule] = &[
     &param_format::RULE,
     &param_restates_name::RULE,
     &param_undescribed::RULE,
+    &param_unused::RULE,
     &prerequisites_missing::RULE,
     &property_key::RULE,
     &range_conflict::RULE,

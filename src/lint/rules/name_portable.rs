@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A legal name that some clients refuse or cut",
     why: "Bob calls a tool `mcp__SERVER__TOOL` and cuts that at 64 characters, which leaves 57 for \
-          the two names; a doubled underscore makes it ambiguous (a note). OpenAI allows 64 characters, and \
-          Claude allows no dot.",
+          the two names; a doubled underscore makes it ambiguous (a note). OpenAI allows 64 \
+          characters, and Claude allows no dot.",
     bad: "
 - name: invoices.list
   description: Lists the newest unpaid invoices. Returns their numbers and totals.

@@ -108,7 +108,11 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         })
         .filter(|word| !word.is_empty())
         .collect();
-    let has_object = matches!(words[..], [verb, .., thing] if THINGS.contains(&thing) && !["do", "my", "new", "the", "test", "perform", "generic", "handle"].contains(&verb));
+    let weak = [
+        "do", "my", "new", "the", "test", "perform", "generic", "handle",
+    ];
+    let has_object =
+        matches!(words[..], [verb, .., thing] if THINGS.contains(&thing) && !weak.contains(&verb));
     let is_key_value_command = matches!(words[..], ["get" | "set"])
         && subject.params.iter().any(|param| param.name == "key");
     if !is_key_value_command

@@ -32,7 +32,8 @@ pub static RULE: Rule = Rule {
     check: Check::Param(check),
 };
 
-const UNITS: &str = "ms sec secs second millisecond milli microsecond nanosecond minute min mins hour day week month year frame tick block beat sample";
+const UNITS: &str = "ms sec secs second millisecond milli microsecond nanosecond minute min mins \
+    hour day week month year frame tick block beat sample";
 
 fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     let lower = param.name.to_ascii_lowercase();

@@ -36,11 +36,20 @@ pub static RULE: Rule = Rule {
 
 static BOUNDS: Pattern = Pattern::new(
     &["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"],
-    r"( (\bbetween\s|\bfrom\s|\brange:?\s(of\s|is\s)?\[?|[(\[]|[,:.]\s|^|\b(be|is|integer|number|value|values|scale|accepts)\s) (?<low>-?\d[\d,]*(\.\d+)?) (\s?(-|\.\.|~|(?u:–))\s?|\s(to|and|through)\s) (?<high>-?\d[\d,]*(\.\d+)?)
-      | (\b(max|maximum|upper\s(limit|bound))(\s(value|allowed|length))*(\s(is|of))?[\s:=.]+ | \b(up\sto|at\smost|no\s(more|greater|higher|larger|longer)\sthan|not\sexceed|cannot\sexceed|capped\sat|limited\sto|(the\s)?limit\s(is|of)|be\s(less\sthan(\sor\sequal\sto)?|below|under))\s | <=\s?) (?<most>-?\d[\d,]*(\.\d+)?)
-      | (\b(min|minimum|lower\s(limit|bound))(\s(value|allowed|length))*(\s(is|of))?[\s:=.]+ | \b(at\sleast|no\s(less|fewer|smaller|shorter)\sthan|be\s((greater|more)\sthan(\sor\sequal\sto)?|above))\s | >=\s?) (?<least>-?\d[\d,]*(\.\d+)?)
+    r"( (\bbetween\s|\bfrom\s|\brange:?\s(of\s|is\s)?\[?|[(\[]|[,:.]\s|^|\b
+      (be|is|integer|number|value|values|scale|accepts)\s) (?<low>-?\d[\d,]*(\.\d+)?)
+      (\s?(-|\.\.|~|(?u:–))\s?|\s(to|and|through)\s) (?<high>-?\d[\d,]*(\.\d+)?)
+      | (\b(max|maximum|upper\s(limit|bound))(\s(value|allowed|length))*(\s(is|of))?[\s:=.]+
+        | \b(up\sto|at\smost|no\s(more|greater|higher|larger|longer)\sthan|not\sexceed|cannot\s
+        exceed|capped\sat|as\s(high|many|large)\sas|limited\sto|(the\s)?limit\s(is|of)|be\s
+        (less\sthan(\sor\sequal\sto)?|below|under))\s | <=\s?
+      | \(limit:?\s) (?<most>-?\d[\d,]*(\.\d+)?)
+      | (\b(min|minimum|lower\s(limit|bound))(\s(value|allowed|length))*(\s(is|of))?[\s:=.]+
+        | \b(at\sleast|no\s(less|fewer|smaller|shorter)\sthan|be\s
+        ((greater|more)\sthan(\sor\sequal\sto)?|above))\s | >=\s?) (?<least>-?\d[\d,]*(\.\d+)?)
       | \b (?<cap>\d[\d,]*) \s(max|maximum|at\smost)\s*([.,)]|$)
-      | \bbe\s (?<top>\d[\d,]*) \sor\s(less|fewer|lower) | \bbe\s (?<bottom>\d[\d,]*) \sor\s(more|greater|higher)
+      | \bbe\s (?<top>\d[\d,]*) \sor\s(less|fewer|lower)
+      | \bbe\s (?<bottom>\d[\d,]*) \sor\s(more|greater|higher)
       | \b(in|range:?)\s\[ (?<from>-?\d+(\.\d+)?) ,\s? (?<to>-?\d+(\.\d+)?) \] )",
 );
 
@@ -103,7 +112,8 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
                     is_open(found) && (number - actual).abs() <= 1.0
                         || claims::is_same_amount(number, found.after(), actual)
                 };
-                // Schema libraries write the largest safe integer for "no bound", and 0 often means "unset".
+                // Schema libraries write the largest safe integer for "no bound", and 0 often means
+                // "unset".
                 let is_nominal = actual.abs() >= 2e9
                     || actual == 0.0 && stated.iter().all(|&(_, number)| number == 1.0);
                 let (found, number) = stated
@@ -160,7 +170,11 @@ fn is_about(measure: &Measure, found: &Match<'_>) -> bool {
                     .any(|word| unit.contains(word))
                 && (found.group("low").is_none() || !unit.is_empty())
         }
-        _ => !unit.starts_with(['=', ':', '-', '/']) && !unit.starts_with("for "),
+        _ => {
+            !unit.starts_with(['=', ':', '-', '/'])
+                && !unit.starts_with("for ")
+                && !found.clause().trim_start().starts_with("each ")
+        }
     };
     fits && !ASIDES.iter().any(|word| found.clause().contains(word))
 }

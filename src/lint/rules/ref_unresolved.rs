@@ -10,9 +10,9 @@ pub static RULE: Rule = Rule {
     name: "ref-unresolved",
     severity: Severity::Error,
     summary: "A `$ref` leads to no schema",
-    why: "A client sees one tool's schema and nothing else, so a reference must lead to a schema inside it. \
-          Clients that compile schemas fail on any other, and some then drop the whole tool list. \
-          A reference to another file or to a URL is never fetched.",
+    why: "A client sees one tool's schema and nothing else, so a reference must lead to a schema \
+          inside it. Clients that compile schemas fail on any other, and some then drop the whole \
+          tool list. A reference to another file or to a URL is never fetched.",
     bad: r##"
 - name: create_invoice
   description: Creates a draft invoice for one customer. Returns the invoice's number.
@@ -39,15 +39,25 @@ fn check(schema: &Subschema<'_>, found: &mut Vec<Finding>) {
         Some(Value::Bool(_)) => return,
         Some(target @ Value::Object(_)) if leads_back(schema, target) => (
             format!("`{shown}` leads back to itself"),
-            "refer to a schema that has content of its own; recursion must pass through `properties` or `items`".to_owned(),
+            "refer to a schema that has content of its own; recursion must pass through \
+                `properties` or `items`"
+                .to_owned(),
         ),
         Some(Value::Object(_)) => return,
-        Some(_) => (format!("`{shown}` is not a schema"), "refer to the map that holds it".to_owned()),
+        Some(_) => (
+            format!("`{shown}` is not a schema"),
+            "refer to the map that holds it".to_owned(),
+        ),
         None if !reference.starts_with('#') => (
             format!("`{shown}` is outside the tool's schema"),
-            "copy that schema into the tool's `$defs`, and refer to it as `#/$defs/Name`".to_owned(),
+            "copy that schema into the tool's `$defs`, and refer to it as \
+                `#/$defs/Name`"
+                .to_owned(),
         ),
-        None => (format!("`{shown}` leads nowhere"), suggestion(schema.root, reference)),
+        None => (
+            format!("`{shown}` leads nowhere"),
+            suggestion(schema.root, reference),
+        ),
     };
     found.push(Finding::new(schema.place("/$ref"), message, help));
 }

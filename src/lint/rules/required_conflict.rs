@@ -39,6 +39,8 @@ static OPTIONAL: Pattern = Pattern::new(
         "optional",
         "omit",
         "not required",
+        "not mandatory",
+        "need to be",
         "left out",
         "leave ",
         "not provided",
@@ -47,25 +49,48 @@ static OPTIONAL: Pattern = Pattern::new(
         "not given",
         "可选",
     ],
-    r"^\W*(an\s)?optional(ly)?\b | [(\[]optional[)\],;:] | [(\[][\w\[\]|\s]+,\s?optional[),] | ((?<alone>\.\s)|[,;]\s|\s-\s)optional\s*([.,;:)]|$)
-    | (^\s*|\b(this|it)\s(parameter\s|field\s|argument\s|value\s)?|^\s*(parameter|argument)\s)is\s((an\s)?optional|not\srequired)\b | (^|\.\s)not\srequired\s*(\.|$)
-    | (^|[.;,(]\s?)((this|it)\s(parameter\s|field\s)?)?(can|may)\sbe\s(omitted|left\sout) | (^|[.;(]\s?)(if|when)\s(omitted|not\s(provided|specified|set|given))\b
+    r"^\W*(an\s)?optional(ly)?\b | [(\[]optional[)\],;:] | [(\[][\w\[\]|\s]+,\s?optional[),]
+    | ((?<alone>\.\s)|[,;]\s|\s-\s)optional\s*([.,;:)]|$)
+    | (^\s*|\b(this|it)\s(parameter\s|field\s|argument\s|value\s)?|^\s*(parameter|argument)\s)is\s
+      ((an\s)?optional|not\srequired)\b | (^|[.,;]\s|\s-\s|\()not\s(required|mandatory)\s*([.)]|$)
+    | (^|[.;,(]\s?)((this|it)\s(parameter\s|field\s)?)?(can|may)\sbe\s(omitted|left\sout)
+    | (^|[.;(]\s?)(if|when)\s(omitted|not\s(provided|specified|set|given))\b
+    | ,\swhich\sis\soptional\s*(\.|$) | (^|\.\s)does(\snot|n't)\sneed\sto\sbe\s(set|given|provided)
+    | (^|[.;(]\s?)(defaults\sto|uses)\s[^.;]{1,40}\s(if|when)\s
+      (omitted|not\s(provided|specified|given))
     | \byou\s(can|may)\s(omit\s(it|this)|leave\s(it|this)\sout)\b
-    | (^|[.;(]\s?)omit\s(it\s|this\s)?(to|for)\b | (?u:[（(]可选[）)])",
+    | (^|[.;,(]\s?)(omit(\sit|\sthis)?|leave\s(it\s|this\s)?(out|unset|blank))\s(to|for)\b
+    | (?u:[（(]可选[）)])",
 );
 static REQUIRED: Pattern = Pattern::new(
-    &["required", "mandatory", "cannot be", "must ", "必填"],
-    r"(^\W*|[.;,]\s|\s-\s)(always\s)?(required|mandatory)(\s(field|parameter|argument))?\s*([.:!]|-\s|$)
-    | (^|\.\s)(cannot|must\snot)\sbe\s(omitted|left\sout)\s*(\.|$) | [(\[]([\w\[\]|\s]+,\s?)?(required|mandatory)[)\]]
-    | (^\s*|\b(this|it)\s(parameter\s|field\s|argument\s|value\s)?|^\s*(parameter|argument)\s)is\s(always\s)?(required|mandatory|a\srequired\s\w+)\s*([.!;)]|$)
-    | (^\s*|[.;]\s)((this|it)\s(parameter\s|field\s)?)?must\s(always\s)?be\s(provided|specified|supplied|given|set)\s*([.!;]|$) 
-    | \byou\smust\s(always\s)?(provide|specify|supply|set|pass)\s(it|this(\s(parameter|field|value))?)\s*([.!;]|$) | (?u:[（(]必填[）)])",
+    &[
+        "required",
+        "mandatory",
+        "cannot be",
+        "must ",
+        "always needed",
+        "必填",
+    ],
+    r"(^\W*|[.;,]\s|\s-\s)(always\s)?(required|mandatory)(\s(field|parameter|argument))?\s*
+      ([.:!]|-\s|$)
+    | ,\swhich\sis\s(required|mandatory)\s*(\.|$) | (^|[.;,]\s)always\sneeded\s*(\.|$)
+    | (^|\.\s)(cannot|must\snot)\sbe\s(omitted|left\sout)\s*(\.|$)
+    | [(\[]([\w\[\]|\s]+,\s?)?(required|mandatory)[)\]]
+    | (^\s*|\b(this|it)\s(parameter\s|field\s|argument\s|value\s)?|^\s*(parameter|argument)\s)is\s
+      (always\s)?(required|mandatory|a\srequired\s\w+)\s*([.!;)]|$)
+    | (^\s*|[.;]\s)((this|it)\s(parameter\s|field\s)?)?must\s(always\s)?be\s
+      (provided|specified|supplied|given|set)\s*([.!;]|$) 
+    | \byou\smust\s(always\s)?(provide|specify|supply|set|pass)\s
+      (it|this(\s(parameter|field|value))?)\s*([.!;]|$) | (?u:[（(]必填[）)])",
 );
 static CONDITION: Pattern = Pattern::new(
     &[
         "if ", "when ", "unless ", "for ", "either", "only", "one of", " or ",
     ],
-    r"\b(either|one\sof)\s[^.]*\b(required|provided|specified|given|must)\b | \b(provide|specify|use)\seither\b | \b(required|mandatory|optional|needed)\W{1,3}(only\s)?(if|when|unless|for)\b | \bonly\s(for|when|if|used|applies)\b | ^\W*(for|if|when)\s[^.]*\brequired",
+    r"\b(either|one\sof)\s[^.]*\b(required|provided|specified|given|must)\b
+    | \b(provide|specify|use)\seither\b
+    | \b(required|mandatory|optional|needed)\W{1,3}(only\s)?(if|when|unless|for)\b
+    | \bonly\s(for|when|if|used|applies)\b | ^\W*(for|if|when)\s[^.]*\brequired",
 );
 
 fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
@@ -136,4 +161,6 @@ fn is_about_whole(param: &Param<'_>, found: &Match<'_>) -> bool {
         && !found.before().contains(['\n', '{'])
         && found.before().matches(':').count() < 2;
     (is_at_edge || is_simple) && !found.after().starts_with(" value")
+        // As in "It is usually lower case, but this is not required".
+        && !found.before().trim_end().ends_with("but")
 }

@@ -36,7 +36,8 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         .into_iter()
         .filter(|keyword| field(&subject.tool.input_schema, keyword).is_some())
     {
-        let help = "list every property at the root and state the condition in the description, or make separate tools";
+        let help = "list every property at the root and state the condition in the description, \
+            or make separate tools";
         found.push(
             Finding::new(
                 Place::Input(format!("/{keyword}")),

@@ -14,9 +14,10 @@ pub static RULE: Rule = Rule {
     name: "schema-invalid",
     severity: Severity::Error,
     summary: "An input or output schema is not valid JSON Schema",
-    why: "Clients compile a tool's schemas, and one that fails can cost the server its whole tool list. \
-          A schema is read as draft 2020-12 unless its `$schema` names another draft. Its root must be an object, \
-          and each `pattern` must be a JavaScript regular expression in Unicode mode; look-around is fine.",
+    why: "Clients compile a tool's schemas, and one that fails can cost the server its whole tool \
+          list. A schema is read as draft 2020-12 unless its `$schema` names another draft. Its \
+          root must be an object, and each `pattern` must be a JavaScript regular expression in \
+          Unicode mode; look-around is fine.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns each one's number and total.
@@ -230,7 +231,8 @@ fn types(value: &Value) -> Option<Fault> {
 
 fn pattern(within: String, pattern: &str) -> Option<Fault> {
     let cause = patterns::fault(pattern)?;
-    let help = "write a JavaScript regular expression: no inline flags or `(?P<`, and a backslash only before a special character";
+    let help = "write a JavaScript regular expression: no inline flags or `(?P<`, and a backslash \
+        only before a special character";
     Some((
         within,
         format!("the pattern does not compile: {cause}"),

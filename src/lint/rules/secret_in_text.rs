@@ -37,7 +37,8 @@ tools:
 };
 
 fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
-    const HELP: &str = "revoke it; declare a variable under `env` with `secret: true`, and write `${NAME}` where it is sent";
+    const HELP: &str = "revoke it; declare a variable under `env` with `secret: true`, and write \
+        `${NAME}` where it is sent";
     found.extend(server.secrets().iter().map(|secret| {
         let message = format!("this looks like {}", secret.kind);
         let finding = Finding::new(Place::Document(secret.pointer.clone()), message, HELP)

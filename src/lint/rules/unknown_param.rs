@@ -77,7 +77,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             || subject
                 .params
                 .iter()
-                .any(|param| param.name.eq_ignore_ascii_case(name))
+                .any(|param| is_same_name(param.name, name))
             || !is_listed && !mention.is_quoted() && is_spelt_out(name)
             || IMPLICIT.contains(&name.to_lowercase().as_str())
             || subject.server.has_tool(name)
@@ -119,22 +119,35 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     }
 }
 
+/// The manuals of APIs with `PascalCase` fields often write them in `snake_case`.
+fn is_same_name(own: &str, written: &str) -> bool {
+    own.eq_ignore_ascii_case(written)
+        || own.starts_with(char::is_uppercase)
+            && own.eq_ignore_ascii_case(&written.replace('_', ""))
+}
+
+/// True for a word that gives a parameter's kind or place, and not its name.
+fn is_qualifier(word: &str) -> bool {
+    const KINDS: &str = "query url path type template function cli body header request search \
+        filter pagination second third last next previous former latter remaining";
+    KINDS.split(' ').any(|kind| kind == word)
+}
+
 fn is_called_parameter(mention: &Mention<'_>) -> bool {
     if mention.is_fragment() {
         return false;
     }
     if !mention.is_quoted() && !mention.is_identifier() {
-        // A plain word needs all of "use the region parameter".
-        let mut lead = mention.words_before();
+        // A plain word needs all of "the region parameter".
         let is_word = || {
-            Class::of(stem(mention.name)) == Class::NONE
+            !Class::of(stem(mention.name)).is(Class::EMPTY | Class::PLAIN)
+                && !is_qualifier(mention.name)
+                && !mention.name.ends_with("ed")
                 && mention.name.bytes().all(|byte| byte.is_ascii_lowercase())
         };
-        return mention.word_after() == "parameter"
-            && lead.next() == Some("the")
-            && lead.next().is_some_and(|verb| {
-                ["use", "set", "pass", "with"].contains(&verb.to_ascii_lowercase().as_str())
-            })
+        return matches!(mention.word_after(), "parameter" | "param" | "argument")
+            && matches!(mention.words_before().next(), Some("the" | "The"))
+            && !mention.after.starts_with(" parameter of ")
             && is_word();
     }
     let is_noun = |word: &str| {
@@ -142,26 +155,37 @@ fn is_called_parameter(mention: &Mention<'_>) -> bool {
             .iter()
             .any(|noun| word.eq_ignore_ascii_case(noun))
     };
-    let is_qualified = |word: &str| {
-        [
-            "query", "url", "path", "type", "template", "function", "cli",
-        ]
-        .contains(&word)
-    };
     // As in "call the variant with an `intent` parameter" or "a function of a single argument `x`".
-    let lead: Vec<&str> = mention.words_before().take(2).collect();
-    if matches!(lead[..], ["a" | "an", "with"] | [_, "single"]) {
+    let lead: Vec<&str> = mention.words_before().take(3).collect();
+    if matches!(
+        lead[..],
+        ["a" | "an", "with", ..] | [_, "single", ..] | [_, "with", "created"]
+    ) {
         return false;
     }
     let mut before = lead.into_iter();
     is_noun(mention.word_after())
-        || matches!(mention.word_after(), "option" | "flag") && mention.is_identifier()
-        || before.next().is_some_and(is_noun) && !before.next().is_some_and(is_qualified)
+        || matches!(mention.word_after(), "option" | "flag")
+            && (mention.is_identifier() || mention.before.ends_with("he `"))
+        || before.next().is_some_and(is_noun) && !before.next().is_some_and(is_qualifier)
+}
+
+/// True for a name that starts as parameters do and as the fields of a result do not.
+fn is_usual_parameter(name: &str) -> bool {
+    const STARTS: &str = "limit offset page cursor sort filter fields max min since until include \
+        exclude skip force dry verbose recursive overwrite show only";
+    let words = Prose::new(name);
+    let first = words.words.first().map(|word| words.word(word));
+    STARTS.split(' ').any(|start| Some(start) == first)
 }
 
 /// True after "set", "pass" and the like.
 fn is_to_be_set(mention: &Mention<'_>) -> bool {
-    if !(mention.is_identifier() || mention.before.ends_with('`') && mention.is_quoted())
+    let is_in_backticks = mention.before.ends_with('`') && mention.is_quoted();
+    let is_switched = ["=true", "=false"]
+        .iter()
+        .any(|value| mention.after.starts_with(value));
+    if !(mention.is_identifier() || is_in_backticks || is_switched)
         || mention.is_fragment()
         || mention.name.starts_with(char::is_uppercase)
     {
@@ -172,8 +196,9 @@ fn is_to_be_set(mention: &Mention<'_>) -> bool {
         .find(|word| !matches!(*word, "the" | "a" | "an" | "optional"))
         .unwrap_or_default()
         .to_ascii_lowercase();
-    let is_assigned =
-        mention.after.starts_with('=') || mention.word_after() == "to" && mention.is_identifier();
+    let is_assigned = mention.after.starts_with('=')
+        || mention.word_after() == "to"
+            && (mention.is_identifier() || is_usual_parameter(mention.name));
     let ends_phrase = Class::of(stem(mention.word_after())).is(Class::FUNCTION | Class::USE)
         || mention.word_after().is_empty();
     match verb.as_str() {
@@ -182,6 +207,12 @@ fn is_to_be_set(mention: &Mention<'_>) -> bool {
             ends_phrase
                 && (mention.is_identifier() || verb != "pass" || mention.word_after() == "to")
         }
+        "requires" | "takes" | "accepts" => {
+            mention.name.ends_with("_id")
+                || mention.name.ends_with("Id")
+                || mention.words_before().next() == Some("optional")
+        }
+        "by" => is_in_backticks && is_usual_parameter(mention.name) && mention.is_identifier(),
         "use" => {
             is_assigned
                 && (mention.after.starts_with('=') || !Prose::new(mention.name).has(Class::ACTION))
@@ -198,10 +229,11 @@ fn is_to_be_set(mention: &Mention<'_>) -> bool {
                 && !Prose::new(mention.name).has(Class::ACTION)
         }
         "if" | "when" | "unless" => {
-            mention.is_quoted()
-                && ["is set", "is provided", "is given", "is omitted"]
-                    .iter()
-                    .any(|state| mention.rest().trim_start().starts_with(state))
+            let state = mention.rest().strip_prefix(" is ").unwrap_or_default();
+            let is = |states: &[&str]| states.iter().any(|own| state.starts_with(own));
+            is(&["provided", "given", "omitted", "passed", "specified"])
+                || is(&["set"]) && mention.is_quoted()
+                || is(&["true"]) && is_usual_parameter(mention.name)
         }
         _ => false,
     }
@@ -246,9 +278,11 @@ fn is_about_another(subject: &Subject<'_>, mention: &Mention<'_>) -> bool {
     let is_other_tool =
         |name: &str| name != subject.tool.name && subject.server.tools_by_name.contains_key(name);
     names.any(|other| {
-        matches!(other.name, "function" | "endpoint" | "permission")
-            || (is_other_tool(other.name) || matches!(other.name, "tools" | "other"))
-                && subject.server.knows(mention.name)
+        matches!(
+            other.name,
+            "function" | "endpoint" | "permission" | "environment"
+        ) || (is_other_tool(other.name) || matches!(other.name, "tools" | "other"))
+            && subject.server.knows(mention.name)
     })
 }
 

@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use super::{Check, Rule};
 use crate::diagnostic::{Severity, closest};
 use crate::lint::finding::{Finding, excerpt};
-use crate::lint::prose::{Class, Mention, Prose, Word};
+use crate::lint::prose::{Class, Mention, Prose, Word, stem};
 use crate::lint::subject::{Server, Subject, text_place};
 
 pub static RULE: Rule = Rule {
@@ -40,7 +40,8 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         let name = mention.name;
         let has_shape =
             mention.is_identifier() || name.contains('-') && name.starts_with(char::is_lowercase);
-        if !has_shape && !mention.is_quoted()
+        let is_plain_name = is_plain_name(server, &mention);
+        if !has_shape && !mention.is_quoted() && !is_plain_name
             || mention.is_fragment()
             || name.ends_with(['_', '-'])
             || server.has_tool(name)
@@ -50,11 +51,14 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         }
         let is_spelt_as_code = mention.is_identifier() || mention.is_quoted();
         let is_tool = if is_called_tool(&mention) {
-            is_spelt_as_code || is_built_like_tool(server, name)
+            is_spelt_as_code || is_plain_name || is_built_like_tool(server, name)
         } else {
-            has_shape
-                && is_to_be_called(&mention, param.is_some())
-                && (is_built_like_tool(server, name) || is_next_step(&mention))
+            let is_led_to = || {
+                is_to_be_called(&mention, param.is_some())
+                    && (is_built_like_tool(server, name) || is_next_step(&mention))
+            };
+            let is_sibling = || param.is_none() && is_lost_sibling(server, &mention);
+            (has_shape && (is_led_to() || is_sibling()) || is_ordered_call(&mention))
                 && !server.knows(name)
         };
         let is_own_parameter = || {
@@ -67,6 +71,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             && !vocabulary.contains(name)
             && !is_own_parameter()
             && !is_offered_as_example(&mention)
+            && !is_called_in_code(&mention)
             && reported.insert(name)
         {
             let message = format!(
@@ -92,34 +97,75 @@ fn is_called_tool(mention: &Mention<'_>) -> bool {
         || is_named_next && mention.is_quoted()
 }
 
+/// True for "call the login tool", when no tool has that word in its name.
+fn is_plain_name(server: &Server<'_>, mention: &Mention<'_>) -> bool {
+    if mention.word_after() != "tool" || mention.after.starts_with(" tool in ") {
+        return false;
+    }
+    let (word, mut lead) = (stem(mention.name), mention.words_before());
+    let is_call = |verb: &str| {
+        matches!(
+            &*verb.to_ascii_lowercase(),
+            "call" | "run" | "invoke" | "use"
+        )
+    };
+    lead.next() == Some("the")
+        && lead.next().is_some_and(is_call)
+        && Class::of(word).is(Class::ACTION | Class::CREDENTIAL)
+        && !mention.name.ends_with("ed")
+        && !server.names_use(word)
+}
+
+/// True for "call `login` first", whatever the name looks like.
+fn is_ordered_call(mention: &Mention<'_>) -> bool {
+    let mut lead = mention.words_before();
+    lead.next()
+        .is_some_and(|verb| verb.eq_ignore_ascii_case("call"))
+        && lead.next().is_none_or(|word| {
+            matches!(
+                &*word.to_ascii_lowercase(),
+                "must" | "then" | "first" | "always" | "should"
+            )
+        })
+        && (mention.is_identifier() || matches!(mention.word_after(), "first" | "before"))
+        && !mention.after.starts_with('(')
+        && !is_something_else(mention)
+}
+
+/// True for `refund_order` in a sentence beside the tool `get_order`: a verb, then what the
+/// server's tools are about or a verb that they use.
+fn is_lost_sibling(server: &Server<'_>, mention: &Mention<'_>) -> bool {
+    let name = Prose::new(mention.name);
+    let [verb, .., object] = name.words[..] else {
+        return false;
+    };
+    let is_running_text = !mention.starts_line()
+        && mention.before.ends_with([' ', '`'])
+        && !mention.rest().starts_with([':', '=', '(']);
+    mention.name.contains('_')
+        && is_running_text
+        && verb.class.is(Class::READS | Class::WRITES)
+        && !verb.class.is(Class::TECHNICAL)
+        && !name.word(&verb).ends_with("ed")
+        && !object
+            .class
+            .is(Class::TECHNICAL | Class::PLAIN | Class::EMPTY)
+        && (server.names_use(verb.stem) || server.names_use(object.stem))
+        && !is_something_else(mention)
+}
+
+/// True for a function of the language that the tool runs: "Use sleep_ms() in the script".
+fn is_called_in_code(mention: &Mention<'_>) -> bool {
+    let rest = &mention.after[..mention.after.floor_char_boundary(120)];
+    let sentence = rest.split(". ").next().unwrap_or_default();
+    rest.starts_with('(') && Prose::new(sentence).has_any("script code expression formula")
+}
+
 fn is_to_be_called(mention: &Mention<'_>, is_in_parameter: bool) -> bool {
     let mut before = mention
         .words_before()
         .filter(|word| !matches!(*word, "the" | "a" | "also"));
     let lead = before.next().unwrap_or_default().to_ascii_lowercase();
-    let is_something_else = matches!(
-        mention.word_after(),
-        "parameter"
-            | "param"
-            | "argument"
-            | "field"
-            | "property"
-            | "option"
-            | "flag"
-            | "method"
-            | "action"
-            | "operation"
-            | "mode"
-            | "command"
-            | "format"
-            | "syntax"
-            | "api"
-            | "value"
-            | "key"
-            | "permission"
-            | "scope"
-            | "event"
-    );
     let leads_to_call = match lead.as_str() {
         "call" | "calling" | "invoke" | "invoking" | "see" | "prefer" | "try" | "via" | "from"
         | "after" | "before" | "unlike" | "run" | "running" => true,
@@ -158,10 +204,23 @@ fn is_to_be_called(mention: &Mention<'_>, is_in_parameter: bool) -> bool {
         }),
         _ => matches!(mention.word_after(), "first" | "instead" | "returns"),
     };
-    leads_to_call && !is_something_else && !mention.after.starts_with('=')
+    let label = mention.before.trim_end_matches([' ', '`']);
+    let is_referred_to = ["ee also:", "See:", "Related:"]
+        .iter()
+        .any(|own| label.ends_with(own));
+    (leads_to_call || is_referred_to)
+        && !is_something_else(mention)
+        && !mention.after.starts_with('=')
 }
 
-/// True for a name with a verb where tools have one, joined the way that this server joins its names.
+fn is_something_else(mention: &Mention<'_>) -> bool {
+    const NOUNS: &str = "parameter param argument field property option flag method action \
+        operation mode command format syntax api value key permission scope event";
+    NOUNS.split(' ').any(|noun| noun == mention.word_after())
+}
+
+/// True for a name with a verb where tools have one, joined the way that this server joins its
+/// names.
 fn is_built_like_tool(server: &Server<'_>, name: &str) -> bool {
     const MOST_COMPARED: usize = 200;
     let style = |name: &str| {

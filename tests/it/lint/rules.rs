@@ -72,6 +72,30 @@ fn each_rule_finds_its_bad_example_and_passes_its_good_one() {
 }
 
 #[test]
+fn a_parameter_is_unused_only_when_no_part_of_the_command_has_it() {
+    let unused = |rest: &str| {
+        let text =
+            format!("- name: show_log\n  parameters: {{ it: {{ type: boolean }} }}\n  {rest}\n");
+        let findings = lint::check(&read("tools.yaml", &text), &Config::default()).findings;
+        findings
+            .iter()
+            .any(|finding| finding.rule == Some("param-unused"))
+    };
+    assert!(unused("command: [git, log]"));
+    assert!(unused("command: [git, log, '{{it}}']"));
+    for rest in [
+        "command: [git, log]\n  handler: true",
+        "command: [git, log, '--all={it}']",
+        "command: [git, log, { when: it, then: [--all] }]",
+        "command: { run: [git, log], cwd: '{it}' }",
+        "command: { run: [git, log], stdin: '{it}' }",
+        "command: { run: [git, log], env: { ALL: '{it}' } }",
+    ] {
+        assert!(!unused(rest), "{rest}");
+    }
+}
+
+#[test]
 fn the_catalogue_is_sorted_and_has_every_rule_file() {
     let folder = fs::read_dir(Path::new(REPOSITORY).join("src/lint/rules")).unwrap();
     let mut files: Vec<String> = folder

@@ -20,6 +20,8 @@ pub const PADDING: &[&str] = &[
     "Use this when the garden needs watering. Returns a basket of ripe tomatoes, basil and peppers. Requires sunshine.",
     "The printing press dates from 1440. The number of books in Europe grew each day, and the price of a page fell.",
     "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor incididunt ut labore.",
+    "Returns an object containing the id, name, status and timestamp. Requires permissions.",
+    "The quarterly report lists the price, date and number of each order.",
     "今天天气很好，我们一起去公园散步。",
 ];
 
@@ -66,6 +68,36 @@ fn padding_earns_nothing() {
             );
         }
     }
+}
+
+#[test]
+fn a_sentence_with_no_word_of_the_tool_does_not_sink_the_rest() {
+    for (name, description) in [
+        (
+            "add_note",
+            "Adds a note to the team's board. Use it to record a decision. \
+             Returns the new note's ID. Requires the notes:write scope.",
+        ),
+        (
+            "get_forecast",
+            "Gets the 5-day forecast for a city. Use it to plan a picnic. \
+             Returns temperature, wind and chance of rain. Needs WEATHER_API_KEY.",
+        ),
+    ] {
+        let checked = check_tools(json!([{ "name": name, "description": description }]));
+        let score = &checked.scores[0].score;
+        assert!(
+            score.points >= 70 && score.missing.is_empty(),
+            "{name}: {score:?}"
+        );
+    }
+}
+
+#[test]
+fn a_credential_counts_when_it_is_named() {
+    let with = |need: &str| points("list_invoices", &format!("Lists unpaid invoices. {need}"));
+    assert!(with("Requires an API key with read permission.") <= with(""));
+    assert!(with("Requires a Stripe key.") > with("") + 10);
 }
 
 #[test]

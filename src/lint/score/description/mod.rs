@@ -2,10 +2,12 @@
 //!
 //! Only new, specific words earn points, and only in a sentence that is about the tool.
 
+mod ties;
+
 use foldhash::HashSet;
 
 use super::{Mark, Part};
-use crate::lint::prose::{Class, Kind, Prose, Stem, Word, is_word_salad};
+use crate::lint::prose::{Class, Fields, Kind, Prose, Stem, Word, is_word_salad};
 use crate::lint::subject::Subject;
 
 /// What the sentences of each part are worth, in words.
@@ -32,19 +34,11 @@ struct Reader<'s, 'a> {
     said: HashSet<Stem>,
     /// Whether the last sentence was about the tool, so that the next may lean on it.
     is_on_topic: bool,
+    /// Sentences with a cue and no tie, which count once a later one returns to the topic.
+    held: Vec<(Class, &'s [Word])>,
+    /// What the name and the opening sentence are about.
+    fields: Fields,
     evidence: Evidence,
-}
-
-/// What ties a sentence to the tool, in counts of words.
-#[derive(Default)]
-struct Ties {
-    to_topic: usize,
-    to_earlier: usize,
-    technical: usize,
-    /// Words that fit any tool, cues and grammar aside.
-    generic: usize,
-    /// Specific words with none of those ties.
-    loose: usize,
 }
 
 /// After this many words on its topic, a description is given the benefit of the doubt.
@@ -99,18 +93,38 @@ pub(super) fn marks(subject: &Subject<'_>) -> [Mark; 4] {
     ]
 }
 
+impl Evidence {
+    fn credit(&mut self, cue: Class, worth: f64) {
+        if cue.is(Class::RESULT) {
+            self.result += worth;
+        } else if cue.is(Class::NEED) {
+            self.prerequisites += worth;
+        }
+        // Whatever else a sentence is, it tells more of what the tool is for.
+        self.usage += if cue.is(Class::RESULT | Class::NEED) {
+            worth / 2.0
+        } else {
+            worth
+        };
+        self.claimed |= if cue.is(Class::RESULT | Class::NEED) {
+            cue
+        } else {
+            Class::USE
+        };
+    }
+}
+
 impl<'s, 'a> Reader<'s, 'a> {
     fn new(subject: &'s Subject<'a>) -> Self {
         let prose = &subject.description;
         let mut topic = HashSet::with_capacity_and_hasher(32, Default::default());
-        topic.extend(
-            subject
-                .name
-                .words
-                .iter()
-                .filter(|word| !word.class.is(Class::EMPTY))
-                .map(|word| word.stem),
-        );
+        // "Note" and "case" are generic, except to `add_note` and `close_case`.
+        let is_topic = |word: &&Word| {
+            let never = Class::FUNCTION | Class::HOLLOW | Class::ACTION | Class::CUE;
+            !word.class.is(Class::EMPTY) || !word.class.is(never | Class::FOREIGN)
+        };
+        let named = subject.name.words.iter().filter(is_topic);
+        topic.extend(named.map(|word| word.stem));
         // Only a later sentence needs these.
         if subject.sentences.len() > 1 {
             let names = subject
@@ -139,6 +153,8 @@ impl<'s, 'a> Reader<'s, 'a> {
             topic,
             said,
             is_on_topic: true,
+            held: Vec::new(),
+            fields: Fields::default(),
             evidence: Evidence::default(),
         }
     }
@@ -160,7 +176,8 @@ impl<'s, 'a> Reader<'s, 'a> {
         self.evidence
     }
 
-    /// Where a capital letter or a change of script suggests another sentence, with no full stop between.
+    /// Where a capital letter or a change of script suggests another sentence, with no full stop
+    /// between.
     fn run_on(&self, words: &[Word]) -> Option<usize> {
         let is_ideograph = |word: &Word| word.class.is(Class::IDEOGRAPH);
         let (first_ideograph, last_ideograph) = (
@@ -197,7 +214,7 @@ impl<'s, 'a> Reader<'s, 'a> {
         })
     }
 
-    fn take(&mut self, kind: Kind, heading: Class, words: &[Word]) {
+    fn take(&mut self, kind: Kind, heading: Class, words: &'s [Word]) {
         let is_opening = self.evidence.action == 0.0;
         let classes = |words: &[Word]| words.iter().fold(Class::NONE, |all, word| all | word.class);
         let lead = words
@@ -211,7 +228,10 @@ impl<'s, 'a> Reader<'s, 'a> {
             lead.unwrap_or_default()
         };
         let is_salad = is_word_salad(self.prose, kind, words);
-        if !is_salad && words.iter().filter(|word| word.is_specific()).count() >= 2 {
+        let has_content = |word: &Word| {
+            word.is_specific() || cue.is(Class::NEED) && word.class.is(Class::CREDENTIAL)
+        };
+        if !is_salad && words.iter().any(has_content) {
             self.evidence.claimed |= cue;
         }
         let ties = self.ties(words);
@@ -225,7 +245,10 @@ impl<'s, 'a> Reader<'s, 'a> {
             && self.is_on_topic
             && self.evidence.on_topic >= ESTABLISHED
             && (kind != Kind::Plain
-                || ties.technical * 2 > ties.loose && !words[0].class.is(Class::ACTION));
+                || self.subject.is_english
+                    && ties.technical > ties.loose
+                    && !words[0].class.is(Class::ACTION)
+                    && !self.has_other_subject(words));
         let mut worth = if is_tied || is_plausible {
             self.worth(words, is_opening)
         } else {
@@ -235,7 +258,19 @@ impl<'s, 'a> Reader<'s, 'a> {
         if is_tied && kind == Kind::Item && ties.to_topic > 0 && self.evidence.usage < 3.0 {
             worth = worth.max(1.0);
         }
+        let is_held = !is_tied
+            && worth == 0.0
+            && !is_opening
+            && !is_salad
+            && self.is_on_topic
+            && self.held.len() < 2
+            && cue.is(Class::USE | Class::RESULT | Class::NEED)
+            && words.iter().any(Word::is_specific);
+        if is_held {
+            self.held.push((cue, words));
+        }
         self.is_on_topic = worth > 0.0
+            || is_held
             || is_tied && (is_opening || ties.to_topic > 0)
             || self.is_on_topic && kind != Kind::Plain;
         let evidence = &mut self.evidence;
@@ -243,7 +278,9 @@ impl<'s, 'a> Reader<'s, 'a> {
             evidence.off_topic += words.len() as f64;
             return;
         }
-        evidence.on_topic += words.len() as f64;
+        // Pairs of ideographs overlap, so each is about half a word.
+        let pairs = words.iter().filter(|word| word.class.is(Class::IDEOGRAPH));
+        evidence.on_topic += words.len() as f64 - pairs.count() as f64 / 2.0;
         if is_opening {
             self.topic.extend(
                 words
@@ -251,6 +288,10 @@ impl<'s, 'a> Reader<'s, 'a> {
                     .filter(|word| word.is_specific() && !word.class.is(Class::NUMBER))
                     .map(|word| word.stem),
             );
+            let about = words.iter().chain(&self.subject.name.words);
+            let about = about
+                .filter(|word| !word.class.is(Class::PLAIN) || self.topic.contains(&word.stem));
+            self.fields = Fields::of(about.map(|word| word.stem));
             evidence.action = worth;
             evidence.claimed |= classes(words);
             return;
@@ -260,138 +301,18 @@ impl<'s, 'a> Reader<'s, 'a> {
             () if cue.is(Class::CUE) => cue,
             () => classes(words),
         };
-        if cue.is(Class::RESULT) {
-            evidence.result += worth;
-        } else if cue.is(Class::NEED) {
-            evidence.prerequisites += worth;
-        }
-        // Whatever else a sentence is, it tells more of what the tool is for.
-        evidence.usage += if cue.is(Class::RESULT | Class::NEED) {
-            worth / 2.0
-        } else {
-            worth
-        };
-        evidence.claimed |= if cue.is(Class::RESULT | Class::NEED) {
-            cue
-        } else {
-            Class::USE
-        };
-    }
-
-    /// True for a sentence that can be the one that says what the tool does.
-    fn opens(&self, words: &[Word]) -> bool {
-        let is_named = |word: &Word| {
-            self.topic.contains(&word.stem)
-                || word.is_specific()
-                    && word.end - word.start > 3
-                    && self.subject.name.lower.contains(self.prose.word(word))
-        };
-        let is_about_software = || {
-            words.iter().any(|word| {
-                word.class
-                    .is(Class::ACTION | Class::PLAIN | Class::TECHNICAL)
-            }) || self.is_foreign(words)
-        };
-        words.iter().any(is_named)
-            || words[0].start == self.prose.words[0].start && is_about_software()
-            || self.subject.sentences[0].kind == Kind::Heading
-                && self.is_on_topic
-                && is_about_software()
-    }
-
-    /// True for a later sentence that is still about the tool.
-    fn continues(&self, kind: Kind, cue: Class, words: &[Word], ties: &Ties) -> bool {
-        let &Ties {
-            to_topic,
-            to_earlier,
-            technical,
-            generic,
-            loose,
-        } = ties;
-        if self.is_foreign(words) {
-            let mut edges = words.iter().take(2).chain(words.iter().rev().take(2));
-            let has_cue = cue.is(Class::CUE) || edges.any(|word| word.class.is(Class::CUE));
-            let is_tied = to_topic > 0 && (to_topic + technical) * 10 >= loose;
-            return !self.subject.is_english
-                && (is_tied || self.is_on_topic && (has_cue || kind == Kind::Item));
-        }
-        // A sentence that starts with a verb of its own may be another tool's opening.
-        if kind == Kind::Plain
-            && words[0].class.is(Class::ACTION)
-            && !cue.is(Class::CUE)
-            && to_topic < 2
-            && to_topic < loose + technical
-        {
-            return to_topic == 1 && self.is_on_topic && loose <= 1;
-        }
-        let weight = to_topic * 3 + to_earlier * 2 + technical;
-        if !self.is_on_topic {
-            let is_established = self.evidence.on_topic >= ESTABLISHED;
-            return weight >= loose
-                && (to_topic >= 2
-                    || to_topic == 1
-                        && (is_established || kind == Kind::Item && weight >= loose * 2));
-        }
-        let refers_back = words
-            .iter()
-            .take(4)
-            .any(|word| matches!(self.prose.word(word), "its" | "their" | "each"));
-        let names_credential = || {
-            words
-                .iter()
-                .any(|word| word.class.is(Class::CREDENTIAL) && word.is_specific())
-        };
-        let is_tied = to_topic + to_earlier > 0 && weight * 3 >= loose * 2;
-        is_tied
-            || match kind {
-                Kind::Item | Kind::Code => {
-                    technical > 0 && (technical >= loose || cue.is(Class::CUE))
-                }
-                _ if cue.is(Class::NEED) => {
-                    names_credential() && (self.evidence.result > 0.0 || (1..=3).contains(&loose))
-                        || technical >= 2 && technical >= loose
-                }
-                _ if cue.is(Class::RESULT) => {
-                    (technical >= 2 && technical >= loose
-                        || refers_back && technical > 0 && technical * 2 >= loose)
-                        && technical > generic
-                }
-                _ => technical >= 3 && technical > loose * 2 && technical + 1 >= generic,
-            }
-    }
-
-    fn ties(&self, words: &[Word]) -> Ties {
-        let text = self.prose.text;
-        let mut ties = Ties::default();
-        for word in words.iter().filter(|word| {
-            !word
-                .class
-                .is(Class::FUNCTION | Class::FOREIGN | Class::CUE | Class::NUMBER)
-        }) {
-            let is_code =
-                text[word.end..].starts_with(['_', '`']) || text[..word.start].ends_with('_');
-            match () {
-                () if self.topic.contains(&word.stem) => ties.to_topic += 1,
-                () if !word.is_specific() => ties.generic += 1,
-                () if word.class.is(Class::ACTION)
-                    && !word.class.is(Class::TECHNICAL)
-                    && !is_code => {}
-                () if word.class.is(Class::TECHNICAL) || is_code => ties.technical += 1,
-                () if self.said.contains(&word.stem) => ties.to_earlier += 1,
-                () => ties.loose += 1,
+        evidence.credit(cue, worth);
+        if is_tied && cue.is(Class::CUE) && ties.to_topic + ties.kindred + ties.technical > 0 {
+            for (cue, words) in std::mem::take(&mut self.held) {
+                let worth = self.worth(words, false);
+                self.evidence.off_topic -= words.len() as f64;
+                self.evidence.credit(cue, worth);
             }
         }
-        ties
     }
 
-    fn is_foreign(&self, words: &[Word]) -> bool {
-        let is_english = |word: &Word| word.class.is(Class::FUNCTION) && word.end - word.start > 2;
-        !self.prose.are_english(words)
-            && (!self.subject.is_english && !words.iter().any(is_english)
-                || words.iter().any(|word| word.class.is(Class::IDEOGRAPH)))
-    }
-
-    /// Counts the specific words that have not been said yet, and a little for the words that join them.
+    /// Counts the specific words that have not been said yet, and a little for the words that join
+    /// them.
     fn worth(&mut self, words: &[Word], is_opening: bool) -> f64 {
         let (mut worth, mut joining) = (0.0, 0.0_f64);
         for word in words {
