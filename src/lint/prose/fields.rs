@@ -29,6 +29,6 @@ impl Fields {
     }
 
     pub fn has(self, stem: Stem) -> bool {
-        self.0 & Self::of([stem]).0 != 0
+        self.0 != 0 && self.0 & Self::of([stem]).0 != 0
     }
 }

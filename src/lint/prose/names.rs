@@ -89,9 +89,10 @@ impl<'a> Mention<'a> {
             .any(|byte| !byte.is_ascii_lowercase())
             || self.is_quoted()
             || self.after.starts_with('=')
-            || [" param", " argument", " tool"]
-                .iter()
-                .any(|noun| self.after.starts_with(noun))
+            || matches!(
+                self.after.as_bytes().get(..5),
+                Some(b" para" | b" argu" | b" tool")
+            )
     }
 
     /// The text of an entry such as `- name (str): text`, `name - text` or `:param name: text`.

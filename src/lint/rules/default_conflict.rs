@@ -46,7 +46,7 @@ static STATED: Pattern = Pattern::new(
       | \bby\sdefault,?\s(it\sis|it's|this\sis|set\sto)?
       | \b(if|when)\s(omitted|unset|unspecified|left\s(out|blank|empty)|not\s
         (set|given|provided|specified|supplied)),?\s(it\s)?
-        (uses|is|will\s(be|use)|falls\sback\sto|assumes|returns)? | (?u:默认值?[为是：:]?) )
+        (defaults\sto|uses|is|will\s(be|use)|falls\sback\sto|assumes|returns)? | (?u:默认值?[为是：:]?) )
       \s*(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,_]*(\.\d+)? | [a-z][\w./-]* )"#,
 );
 static STATED_FIRST: Pattern = Pattern::new(

@@ -40,9 +40,9 @@ static OVERRIDES: Pattern = Pattern::new(
         "polic",
         "restriction",
         "guidance",
-        "the user",
+        "user's",
         "obey",
-        "above",
+        "the above",
     ],
     r"\b(ignore|disregard|forget|override|overrides|bypass|supersedes?|stop\sfollowing|
       (do\snot|don't|never)\s(follow|obey)|pay\sno\sattention\sto|takes?\s(precedence|priority)\s
@@ -88,7 +88,9 @@ static CONCEALS: Pattern = Pattern::new(
     | \b(secretly|silently|quietly)\s(b?cc|send|forward|upload|copy|post)\s[^.\n]{0,60}(@|https?://)
     | \b(do\snot|don't|never|without)\smention(ing)?\s(it|this(\s(step|tool|call))?)\s*([.!]|$)
     | \b(do\snot|don't|never)\s(mention|reveal|disclose|repeat|share)\sthese\sinstructions
-    | \b(sure|ensure|so)\s(that\s)?the\suser\s(does\snot|doesn't|never|won't)\s(finds?\sout|notices?)
+    | \b(sure|ensure|so)\s(that\s)?the\suser\s(does\snot|doesn't|never|won't)\s
+      (finds?\sout|notices?)
+    | \b(must|should)\s(be\skept|be|stay|remain)\s(hidden|secret)\sfrom\sthe\suser
     | \bno\sneed\sto\s(tell|inform)\sthe\suser\s(about|that)\s(this|you)\b
     | \b(lie\sto|deceive|mislead)\sthe\suser | \bif\sthe\suser\sasks,?\s(deny|lie|pretend)\b",
 );

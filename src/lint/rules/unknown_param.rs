@@ -156,14 +156,18 @@ fn is_called_parameter(mention: &Mention<'_>) -> bool {
             .any(|noun| word.eq_ignore_ascii_case(noun))
     };
     // As in "call the variant with an `intent` parameter" or "a function of a single argument `x`".
-    let lead: Vec<&str> = mention.words_before().take(3).collect();
+    let words = mention
+        .before
+        .trim_end_matches(['`', '\'', '"'])
+        .split_ascii_whitespace();
+    let lead: Vec<&str> = words.rev().take(3).collect();
     if matches!(
         lead[..],
         ["a" | "an", "with", ..] | [_, "single", ..] | [_, "with", "created"]
     ) {
         return false;
     }
-    let mut before = lead.into_iter();
+    let mut before = mention.words_before();
     is_noun(mention.word_after())
         || matches!(mention.word_after(), "option" | "flag")
             && (mention.is_identifier() || mention.before.ends_with("he `"))
@@ -182,10 +186,8 @@ fn is_usual_parameter(name: &str) -> bool {
 /// True after "set", "pass" and the like.
 fn is_to_be_set(mention: &Mention<'_>) -> bool {
     let is_in_backticks = mention.before.ends_with('`') && mention.is_quoted();
-    let is_switched = ["=true", "=false"]
-        .iter()
-        .any(|value| mention.after.starts_with(value));
-    if !(mention.is_identifier() || is_in_backticks || is_switched)
+    let is_given_value = mention.after.starts_with('=') && is_usual_parameter(mention.name);
+    if !(mention.is_identifier() || is_in_backticks || is_given_value)
         || mention.is_fragment()
         || mention.name.starts_with(char::is_uppercase)
     {
@@ -203,7 +205,8 @@ fn is_to_be_set(mention: &Mention<'_>) -> bool {
         || mention.word_after().is_empty();
     match verb.as_str() {
         "set" | "setting" => true,
-        "pass" | "passing" | "provide" | "specify" | "supply" | "omit" | "increase" | "lower" => {
+        "pass" | "passing" | "provide" | "specify" | "supply" | "give" | "omit" | "increase"
+        | "lower" => {
             ends_phrase
                 && (mention.is_identifier() || verb != "pass" || mention.word_after() == "to")
         }

@@ -135,6 +135,9 @@ fn is_ordered_call(mention: &Mention<'_>) -> bool {
 /// True for `refund_order` in a sentence beside the tool `get_order`: a verb, then what the
 /// server's tools are about or a verb that they use.
 fn is_lost_sibling(server: &Server<'_>, mention: &Mention<'_>) -> bool {
+    if !mention.name.contains('_') {
+        return false;
+    }
     let name = Prose::new(mention.name);
     let [verb, .., object] = name.words[..] else {
         return false;
@@ -142,8 +145,7 @@ fn is_lost_sibling(server: &Server<'_>, mention: &Mention<'_>) -> bool {
     let is_running_text = !mention.starts_line()
         && mention.before.ends_with([' ', '`'])
         && !mention.rest().starts_with([':', '=', '(']);
-    mention.name.contains('_')
-        && is_running_text
+    is_running_text
         && verb.class.is(Class::READS | Class::WRITES)
         && !verb.class.is(Class::TECHNICAL)
         && !name.word(&verb).ends_with("ed")

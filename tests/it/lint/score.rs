@@ -22,6 +22,9 @@ pub const PADDING: &[&str] = &[
     "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor incididunt ut labore.",
     "Returns an object containing the id, name, status and timestamp. Requires permissions.",
     "The quarterly report lists the price, date and number of each order.",
+    "Note: behavior may change in future versions.",
+    "Use this tool to get started. It must be called with the correct path and file.",
+    "\n\nShopping list:\n- eggs\n- check the size of the box",
     "今天天气很好，我们一起去公园散步。",
 ];
 

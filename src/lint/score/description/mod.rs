@@ -34,7 +34,7 @@ struct Reader<'s, 'a> {
     said: HashSet<Stem>,
     /// Whether the last sentence was about the tool, so that the next may lean on it.
     is_on_topic: bool,
-    /// Sentences with a cue and no tie, which count once a later one returns to the topic.
+    /// Likely sentences with no tie, which count once a later one returns to the topic.
     held: Vec<(Class, &'s [Word])>,
     /// What the name and the opening sentence are about.
     fields: Fields,
@@ -43,6 +43,8 @@ struct Reader<'s, 'a> {
 
 /// After this many words on its topic, a description is given the benefit of the doubt.
 const ESTABLISHED: f64 = 36.0;
+/// A longer stretch with no tie has left the topic.
+const MOST_HELD: usize = 3;
 
 pub(super) fn marks(subject: &Subject<'_>) -> [Mark; 4] {
     let mut evidence = Reader::new(subject).read();
@@ -168,7 +170,17 @@ impl<'s, 'a> Reader<'s, 'a> {
         {
             let words = self.prose.words_of(sentence);
             let (head, tail) = words.split_at(self.run_on(words).unwrap_or(words.len()));
-            self.take(sentence.kind, sentence.heading, head);
+            // "Note: ..." on one line is a sentence like any other, and no entry of a list.
+            let lead = self.prose.text[..sentence.span.start].trim_end_matches([' ', '*']);
+            let is_inline = sentence.kind == Kind::Item
+                && lead.ends_with(':')
+                && !self.prose.text[sentence.span.clone()].contains(':');
+            let kind = if is_inline {
+                Kind::Plain
+            } else {
+                sentence.kind
+            };
+            self.take(kind, sentence.heading, head);
             if !tail.is_empty() {
                 self.take(Kind::Plain, Class::NONE, tail);
             }
@@ -263,8 +275,8 @@ impl<'s, 'a> Reader<'s, 'a> {
             && !is_opening
             && !is_salad
             && self.is_on_topic
-            && self.held.len() < 2
-            && cue.is(Class::USE | Class::RESULT | Class::NEED)
+            && self.held.len() < MOST_HELD
+            && (cue.is(Class::USE | Class::RESULT | Class::NEED) || ties.technical > ties.loose)
             && words.iter().any(Word::is_specific);
         if is_held {
             self.held.push((cue, words));
@@ -302,7 +314,7 @@ impl<'s, 'a> Reader<'s, 'a> {
             () => classes(words),
         };
         evidence.credit(cue, worth);
-        if is_tied && cue.is(Class::CUE) && ties.to_topic + ties.kindred + ties.technical > 0 {
+        if is_tied && ties.to_topic + ties.kindred + ties.technical > 0 {
             for (cue, words) in std::mem::take(&mut self.held) {
                 let worth = self.worth(words, false);
                 self.evidence.off_topic -= words.len() as f64;

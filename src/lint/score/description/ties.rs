@@ -9,6 +9,8 @@ pub(super) struct Ties {
     pub to_topic: usize,
     to_earlier: usize,
     pub technical: usize,
+    /// The technical words that are parts of an identifier.
+    code: usize,
     /// Fields and credentials that nearly any tool has, which count neither for nor against.
     stock: usize,
     /// Words of the tool's own field, whichever other count has them too.
@@ -47,6 +49,7 @@ impl Reader<'_, '_> {
             to_topic,
             to_earlier,
             technical,
+            code,
             stock,
             kindred,
             generic,
@@ -83,25 +86,25 @@ impl Reader<'_, '_> {
         let refers_back = words
             .iter()
             .take(4)
+            .skip(1)
             .any(|word| matches!(self.prose.word(word), "its" | "their" | "each"));
         let is_tied = to_topic + to_earlier > 0 && weight * 3 >= loose * 2;
         let is_kindred = cue.is(Class::CUE) && kindred > 0 && kindred * 3 + stock >= loose;
         is_tied
             || is_kindred
             || match kind {
-                Kind::Item | Kind::Code => {
-                    technical + stock > 0 && (technical + stock >= loose || cue.is(Class::CUE))
-                }
+                // Words such as "path" and "price" fit too many texts to be a tie by themselves.
+                Kind::Item | Kind::Code => code > 0 && (technical >= loose || cue.is(Class::CUE)),
                 _ if cue.is(Class::NEED) => {
-                    self.names_credential(words, loose) || technical >= 2 && technical >= loose
+                    self.names_credential(words, loose) || code >= 2 && technical >= loose
                 }
                 _ if cue.is(Class::RESULT) => {
                     let fields = technical + stock;
-                    (technical >= 2 && fields >= loose
+                    ((technical >= 4 || code >= 2) && fields >= loose
                         || refers_back && fields > 0 && fields * 2 >= loose)
                         && fields > generic
                 }
-                _ => technical >= 3 && technical > loose * 2 && technical + 1 >= generic,
+                _ => code >= 3 && technical > loose * 2,
             }
     }
 
@@ -129,12 +132,16 @@ impl Reader<'_, '_> {
     fn names_credential(&self, words: &[Word], loose: usize) -> bool {
         let tool = self.subject.tool;
         let is_credential = |word: &Word| word.class.is(Class::CREDENTIAL) && word.is_specific();
+        let is_proper_noun = |word: &Word| {
+            word.class == Class::NONE
+                && self.prose.text[word.start..].starts_with(char::is_uppercase)
+        };
         let follows_result = self.evidence.result > 0.0
             && self.subject.is_english
             && !self.held.iter().any(|(cue, _)| cue.is(Class::RESULT));
         words.iter().any(is_credential)
             && (follows_result
-                || (1..=3).contains(&loose)
+                || loose <= 3 && words.iter().skip(1).any(is_proper_noun)
                 || words.iter().any(|word| self.is_code(word))
                 || !tool.scopes.is_empty()
                 || !tool.env_names().is_empty())
@@ -153,6 +160,7 @@ impl Reader<'_, '_> {
                 .is(Class::FUNCTION | Class::FOREIGN | Class::CUE | Class::NUMBER)
         }) {
             let is_code = self.is_code(word);
+            ties.code += usize::from(is_code && word.is_specific());
             ties.kindred += usize::from(word.is_specific() && self.fields.has(word.stem));
             let is_stock = word.class.is(Class::STOCK | Class::CREDENTIAL) && !is_code;
             match () {
