@@ -184,6 +184,9 @@ fn is_hollow(words: &[Word]) -> bool {
         "automatically",
         "exist",
         "step",
+        "who",
+        "whose",
+        "why",
         "g",
     ]
     .map(stem);
@@ -213,7 +216,7 @@ fn is_circular(prose: &Prose<'_>, words: &[Word]) -> bool {
         && has(&["to", "for", "when", "whenever"])
         && !has(&[
             "not", "only", "first", "before", "after", "instead", "if", "always", "never", "with",
-            "multiple", "single", "specific",
+            "multiple", "single", "specific", "who", "whose", "why",
         ])
         && !words.iter().any(|word| {
             word.class.is(Class::PLAIN)

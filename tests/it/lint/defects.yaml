@@ -100,6 +100,7 @@ description-filler:
     - Use when appropriate. Returns results. Requires input.
     - { name: list_invoices, description: Lists invoices of a customer. Use this tool when you want to list invoices. }
   spared:
+    - Use it to find who worked on it.
     - Returns nothing.
     - Requires authentication.
     - The record must already exist.
