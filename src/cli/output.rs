@@ -47,6 +47,7 @@ pub fn step(verb: &str, detail: &str) {
 }
 
 pub fn diagnostics(diagnostics: &[Diagnostic]) {
+    let is_terminal = std::io::stderr().is_terminal();
     let mut stderr = anstream::stderr().lock();
     for mut diagnostic in diagnostics.iter().take(MOST_SHOWN).cloned() {
         crate::lint::conceal(&mut diagnostic);
@@ -55,7 +56,7 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) {
         } else {
             ""
         };
-        let _ = writeln!(stderr, "{}{gap}", diagnostic.render(true));
+        let _ = writeln!(stderr, "{}{gap}", diagnostic.render(is_terminal));
     }
     if diagnostics.len() > MOST_SHOWN {
         let _ = writeln!(stderr, "... and {} more", diagnostics.len() - MOST_SHOWN);

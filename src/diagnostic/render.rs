@@ -12,7 +12,7 @@ const TERMINAL_WIDTH: usize = 80;
 const CONTEXT_BYTES: usize = 120;
 
 impl Diagnostic {
-    /// The diagnostic with its source line, in colour when `styled`. No trailing line break.
+    /// The diagnostic with its source line, for a terminal when `styled`. No trailing line break.
     pub fn render(&self, styled: bool) -> String {
         let level = match self.severity {
             Severity::Error => Level::ERROR,
@@ -54,6 +54,29 @@ impl Diagnostic {
             None => defuse(&text),
         }
     }
+}
+
+/// Breaks a line of help between words, but never inside `code`, which may be pasted.
+fn wrap(help: &str) -> String {
+    const WIDTH: usize = TERMINAL_WIDTH - "    = help: ".len();
+    if help.contains('\n') {
+        return help.to_owned();
+    }
+    let mut is_in_code = false;
+    let words = help.split(|c: char| {
+        is_in_code ^= c == '`';
+        c == ' ' && !is_in_code
+    });
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < WIDTH => {
+                line.extend([" ", word])
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines.join("\n")
 }
 
 /// The first line of a place, and the place within it.
@@ -109,6 +132,15 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 mod tests {
     use super::*;
     use crate::diagnostic::Source;
+
+    #[test]
+    fn help_wraps_between_words_outside_code() {
+        let start = "word ".repeat(12);
+        assert_eq!(
+            wrap(&format!("{start}`a b c d e` f")),
+            format!("{}\n`a b c d e` f", start.trim_end())
+        );
+    }
 
     #[test]
     fn a_place_far_into_a_line_keeps_its_column() {
