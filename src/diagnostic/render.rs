@@ -41,7 +41,9 @@ impl Diagnostic {
             }
         }
         if let Some(help) = &self.help {
-            group = group.element(Level::HELP.message(defuse(&printable(help))));
+            let help = printable(help);
+            let help = if styled { wrap(&help).into() } else { help };
+            group = group.element(Level::HELP.message(defuse(&help)));
         }
         let renderer = if styled {
             Renderer::styled()

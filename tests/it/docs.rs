@@ -49,7 +49,11 @@ fn run_page(sandbox: &Sandbox, page: &str) -> usize {
         } else {
             "warning"
         };
-        sandbox.run(&["lint", &file, "--fail-on", level]).status(0);
+        // Having no tools to lint is a failure.
+        let status = if spec.contains("\ntools:") { 0 } else { 2 };
+        sandbox
+            .run(&["lint", &file, "--fail-on", level])
+            .status(status);
         sandbox
             .run(&["new", "--spec", &file, "--dry-run"])
             .status(0);

@@ -169,13 +169,13 @@ fn a_release_is_preferred_checked_and_otherwise_built() {
 
     let release = sandbox.home.join("owner/bob-mcp/releases/download/v1");
     fs::create_dir_all(&release).unwrap();
-    let pack = format!(
-        "tar -czf {ASSET} -C \"$HOME/staged\" bob-mcp && sha256sum {ASSET} >{ASSET}.sha256"
-    );
+    let pack = crate::project::in_repository("scripts/package-release.sh");
     Run::of(
         sandbox
-            .program("sh")
-            .args(["-c", &pack])
+            .program("bash")
+            .args([&pack, "x86_64-unknown-linux-gnu"])
+            .arg(sandbox.home.join("staged"))
+            .arg(".")
             .current_dir(&release),
     )
     .status(0);
