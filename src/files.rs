@@ -28,7 +28,9 @@ impl Staged {
     pub fn new(path: &Path, bytes: &[u8], access: Access) -> io::Result<Self> {
         let target = follow_links(path)?;
         let folder = target.parent().unwrap_or(Path::new("."));
-        fs::create_dir_all(folder)?;
+        if !folder.is_dir() {
+            fs::create_dir_all(folder)?;
+        }
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         if access == Access::Ordinary && !target.exists() {

@@ -133,13 +133,21 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let word = fold(word);
     let length = word.chars().count();
     let allowed = (length / 3).clamp(1, 3);
-    let is_near_in_length = |candidate: &&str| {
-        let letters = candidate.chars().filter(|c| !matches!(c, '_' | '-'));
-        letters.count().abs_diff(length) <= allowed
+    // Each edit changes the length by one at most, and the set of letters by two.
+    let letters = |text: &str| {
+        let letters = text.chars().filter(|c| !matches!(c, '_' | '-'));
+        letters.fold((0_usize, 0_u32), |(count, set), c| {
+            (count + 1, set | 1 << (c as u32 % 32))
+        })
+    };
+    let (_, own_set) = letters(&word);
+    let may_be_near = |candidate: &&str| {
+        let (count, set) = letters(candidate);
+        count.abs_diff(length) <= allowed && (set ^ own_set).count_ones() as usize <= 2 * allowed
     };
     candidates
         .into_iter()
-        .filter(is_near_in_length)
+        .filter(may_be_near)
         .map(|candidate| (strsim::osa_distance(&word, &fold(candidate)), candidate))
         .filter(|&(distance, _)| distance <= allowed)
         .min_by_key(|&(distance, _)| distance)

@@ -3,12 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions, ast};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{ParseOptions, Scanner, ScannerOptions};
 use serde_json::{Number, Value};
 
-use super::tree::{self, Budget, ObjectBuilder, Parsed};
-use crate::diagnostic::{Result, Source};
+use super::tree::{self, Budget, ObjectBuilder, Parsed, Place};
+use crate::diagnostic::{Error, Result, Source};
 
 /// The one dialect of JSON that bob-mcp reads and edits.
 pub fn options() -> ParseOptions {
@@ -26,62 +26,135 @@ pub fn options() -> ParseOptions {
     }
 }
 
+/// Builds the tree straight from the tokens: a syntax tree between would double the memory, and
+/// be complete before any limit could stop it.
+struct Reader<'a> {
+    scanner: Scanner<'a>,
+    budget: Budget<'a>,
+    /// The entries of the objects that are open, kept here until their number is known.
+    entries: Vec<(String, Range<usize>, Parsed)>,
+}
+
 pub fn parse(source: &Arc<Source>) -> Result<Parsed> {
-    let mut budget = Budget::new(source);
-    let parsed = jsonc_parser::parse_to_ast(source.text(), &CollectOptions::default(), &options())
-        .map_err(|error| {
-            let message = format!("invalid JSON: {}", error.kind().to_string().to_lowercase());
-            let help = if source.text().trim_start().starts_with("```") {
-                "remove the Markdown code fence around it"
-            } else {
-                "look for a missing comma, quote or bracket here or just before; a backslash is written `\\\\`"
-            };
-            budget.error(error.range().start..error.range().end, message, help)
-        })?;
-    parsed.value.map_or_else(
-        || Ok(Parsed::default()),
-        |value| convert(value, 0, &mut budget),
-    )
+    let strict = ScannerOptions {
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    let mut reader = Reader {
+        scanner: Scanner::new(source.text(), &strict),
+        budget: Budget::new(source),
+        entries: Vec::new(),
+    };
+    let Some(first) = reader.next()? else {
+        return Ok(Parsed::default());
+    };
+    let root = reader.value(Some(first), 0)?;
+    match reader.next()? {
+        None => Ok(root),
+        Some(_) => Err(reader.expected("the end of the file")),
+    }
 }
 
-fn convert(value: ast::Value<'_>, depth: usize, budget: &mut Budget<'_>) -> Result<Parsed> {
-    let span = span_of(&value);
-    budget.spend(1, depth, span.clone())?;
-    Ok(match value {
-        ast::Value::NullKeyword(_) => tree::scalar(Value::Null, span),
-        ast::Value::BooleanLit(flag) => tree::scalar(flag.value, span),
-        ast::Value::StringLit(text) => tree::scalar(text.value, span),
-        ast::Value::NumberLit(number) => match number.value.parse::<Number>() {
-            Ok(number) => tree::scalar(number, span),
-            Err(_) => {
-                return Err(budget.error(
-                    span,
-                    "the number is out of range",
-                    "write it as a string",
-                ));
+impl<'a> Reader<'a> {
+    fn next(&mut self) -> Result<Option<Token<'a>>> {
+        loop {
+            match self.scanner.scan() {
+                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
+                Ok(token) => return Ok(token),
+                Err(error) => {
+                    let cause = error.kind().to_string().to_lowercase();
+                    return Err(self.error(error.range().start..error.range().end, &cause));
+                }
             }
-        },
-        ast::Value::Array(array) => tree::array(
-            array
-                .elements
-                .into_iter()
-                .map(|item| convert(item, depth + 1, budget)),
-            span,
-        )?,
-        ast::Value::Object(object) => {
-            let mut builder = ObjectBuilder::with_capacity(object.properties.len());
-            for property in object.properties {
-                let key_span = span_of(&property.name);
-                let value = convert(property.value, depth + 1, budget)?;
-                builder
-                    .insert(property.name.into_string(), key_span.clone(), value)
-                    .map_err(|key| budget.repeated_key(&key, key_span))?;
-            }
-            builder.finish(span)
         }
-    })
-}
+    }
 
-fn span_of(node: &impl Ranged) -> Range<usize> {
-    node.start()..node.end()
+    fn span(&self) -> Range<usize> {
+        self.scanner.token_start()..self.scanner.token_end()
+    }
+
+    fn value(&mut self, token: Option<Token<'a>>, depth: usize) -> Result<Parsed> {
+        let span = self.span();
+        self.budget.spend(1, depth, span.clone())?;
+        match token {
+            Some(Token::Null) => Ok(tree::scalar(Value::Null, span)),
+            Some(Token::Boolean(flag)) => Ok(tree::scalar(flag, span)),
+            Some(Token::String(text)) => Ok(tree::scalar(text, span)),
+            Some(Token::Number(digits)) => match digits.parse::<Number>() {
+                Ok(number) => Ok(tree::scalar(number, span)),
+                Err(_) => Err(self.error(span, "the number is out of range")),
+            },
+            Some(Token::OpenBracket) => self.array(span.start, depth),
+            Some(Token::OpenBrace) => self.object(span.start, depth),
+            _ => Err(self.expected("a value")),
+        }
+    }
+
+    fn array(&mut self, start: usize, depth: usize) -> Result<Parsed> {
+        let (mut values, mut places) = (Vec::new(), Vec::new());
+        let mut token = self.next()?;
+        while token != Some(Token::CloseBracket) {
+            let (value, place) = self.value(token, depth + 1)?;
+            values.push(value);
+            places.push(place);
+            token = self.after_item(&Token::CloseBracket, "`,` or `]`")?;
+        }
+        Ok((
+            Value::Array(values),
+            Place::new(start..self.span().end, places),
+        ))
+    }
+
+    fn object(&mut self, start: usize, depth: usize) -> Result<Parsed> {
+        let first = self.entries.len();
+        let mut token = self.next()?;
+        while token != Some(Token::CloseBrace) {
+            let Some(Token::String(key)) = token else {
+                return Err(self.expected("a key in double quotes"));
+            };
+            let key_span = self.span();
+            if self.next()? != Some(Token::Colon) {
+                return Err(self.expected("`:`"));
+            }
+            let opening = self.next()?;
+            let value = self.value(opening, depth + 1)?;
+            self.entries.push((key.into_owned(), key_span, value));
+            token = self.after_item(&Token::CloseBrace, "`,` or `}`")?;
+        }
+        let mut builder = ObjectBuilder::with_capacity(self.entries.len() - first);
+        for (key, key_span, value) in self.entries.drain(first..) {
+            builder
+                .insert(key, key_span.clone(), value)
+                .map_err(|key| self.budget.repeated_key(&key, key_span))?;
+        }
+        Ok(builder.finish(start..self.span().end))
+    }
+
+    /// The token that starts the next item, or the closing one.
+    fn after_item(&mut self, closing: &Token<'a>, wanted: &str) -> Result<Option<Token<'a>>> {
+        let item_end = self.span().end;
+        match self.next()? {
+            Some(Token::Comma) => self.next(),
+            token if token.as_ref() == Some(closing) => Ok(token),
+            _ => Err(self.error(item_end..item_end, &format!("expected {wanted}"))),
+        }
+    }
+
+    fn expected(&self, wanted: &str) -> Error {
+        self.error(self.span(), &format!("expected {wanted}"))
+    }
+
+    fn error(&self, span: Range<usize>, cause: &str) -> Error {
+        let help = if self.budget.source.text().trim_start().starts_with("```") {
+            "remove the Markdown code fence around it"
+        } else {
+            "look here for a missing comma, quote or bracket; a backslash is written `\\\\`"
+        };
+        self.budget
+            .error(span, format!("invalid JSON: {cause}"), help)
+    }
 }

@@ -92,6 +92,12 @@ proptest! {
     }
 
     #[test]
+    fn json_is_accepted_exactly_where_the_editors_parser_accepts_it(text in r#"([\[\]{},: ]|"a"|1|null|/\*\*/|x){0,9}"#) {
+        let theirs = jsonc_parser::parse_to_ast(&text, &Default::default(), &json_options());
+        prop_assert_eq!(parse("a.json", &text).is_ok(), theirs.is_ok());
+    }
+
+    #[test]
     fn json_means_the_same_as_yaml(key in "\\PC{0,8}", text in "\\PC{0,20}", number: i64) {
         let value = json!({ key: [text, number, null] });
         for name in ["a.json", "a.yaml"] {

@@ -35,12 +35,12 @@ impl<'a> Checks<'a> {
         if let Some(pointer) = endless_reference(&tool.input_schema) {
             return Err(endless(tool.input_pointer(&pointer)).into());
         }
-        if let Some(pointer) = tool.output_schema.as_ref().and_then(endless_reference) {
+        if let Some(pointer) = tool.output_schema.as_deref().and_then(endless_reference) {
             return Err(endless(format!("{}/outputSchema{pointer}", tool.pointer)).into());
         }
         Ok(Self {
             input: settle(&tool.input_schema),
-            output: tool.output_schema.as_ref().map(settle),
+            output: tool.output_schema.as_deref().map(settle),
         })
     }
 }

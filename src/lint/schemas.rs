@@ -17,8 +17,8 @@ impl<'a> Subschema<'a> {
     pub fn all(tool: &'a Tool) -> Vec<Self> {
         let mut all = Vec::new();
         for (root, is_input) in [
-            (Some(&tool.input_schema), true),
-            (tool.output_schema.as_ref(), false),
+            (Some(&*tool.input_schema), true),
+            (tool.output_schema.as_deref(), false),
         ] {
             let Some(root) = root else { continue };
             schema::walk(root, &mut |pointer, value| {

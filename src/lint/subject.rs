@@ -109,12 +109,12 @@ impl<'a> Server<'a> {
                         .map(|resource| resource.name.as_str()),
                 )
                 .collect();
-            for root in self
-                .spec
-                .tools
-                .iter()
-                .flat_map(|tool| tool.output_schema.iter().chain([&tool.input_schema]))
-            {
+            for root in self.spec.tools.iter().flat_map(|tool| {
+                tool.output_schema
+                    .as_deref()
+                    .into_iter()
+                    .chain([&*tool.input_schema])
+            }) {
                 schema::walk(root, &mut |_, schema| names.extend(vocabulary(schema)));
             }
             names.into_iter().map(str::to_owned).collect()

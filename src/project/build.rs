@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::{Project, env_file, files_below, is_source};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::document::Document;
 use crate::files::plain_text;
 use crate::generate::{self, GENERATED_FOLDER, Language, seal};
 
@@ -95,10 +96,7 @@ pub fn build(project: &mut Project) -> Result<()> {
     project.local.built = None;
     project.local.save(&project.folder)?;
     match project.settings.language {
-        Language::Typescript => drop(run(
-            npm(project)?.args(["run", "--silent", "build"]),
-            "npm run build",
-        )?),
+        Language::Typescript => npm_build(project)?,
         Language::Rust => cargo_build(project)?,
     }
     project.local.built = Some(fingerprint);
@@ -116,8 +114,31 @@ pub fn is_first_rust_build(project: &Project) -> bool {
         && cache_folder().is_none_or(|cache| !cache.join(profile).exists())
 }
 
+fn npm_build(project: &Project) -> Result<()> {
+    let package = Document::read(&project.folder.join("package.json"))?;
+    let scripts = &package.value()["scripts"];
+    let script = format!("{GENERATED_FOLDER}/build.mjs");
+    let is_ours = scripts["build"] == format!("node {script}")
+        && ["prebuild", "postbuild"]
+            .iter()
+            .all(|hook| scripts[hook].is_null());
+    let mut command;
+    if is_ours {
+        // npm would take a quarter of the time, and each Node.js a tenth to read certificates.
+        command = Command::new(node()?);
+        command
+            .current_dir(&project.folder)
+            .arg(script)
+            .env_remove("NODE_EXTRA_CA_CERTS");
+    } else {
+        command = npm(project)?;
+        command.args(["run", "--silent", "build"]);
+    }
+    run(&mut command, "npm run build").map(drop)
+}
+
 fn cargo_build(project: &Project) -> Result<()> {
-    let manifest = crate::document::Document::read(&project.folder.join("Cargo.toml"))?;
+    let manifest = Document::read(&project.folder.join("Cargo.toml"))?;
     let package = manifest.value()["package"]["name"]
         .as_str()
         .unwrap_or_default();

@@ -5,7 +5,9 @@ mod read;
 pub mod schema;
 mod template;
 
+use std::ops::Deref;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
@@ -24,7 +26,7 @@ pub const FILE_STEM: &str = "mcp-tools";
 #[derive(Debug)]
 pub struct Spec {
     /// What the spec was read from. Every `pointer` in the model is a JSON Pointer into it.
-    pub document: Document,
+    pub document: Arc<Document>,
     pub name: Option<String>,
     pub title: Option<String>,
     pub version: Option<String>,
@@ -63,8 +65,8 @@ pub struct Tool {
     pub title: Option<String>,
     pub description: Option<String>,
     /// As published: built from `parameters`, or the given `inputSchema` after its repairs.
-    pub input_schema: Value,
-    pub output_schema: Option<Value>,
+    pub input_schema: Schema,
+    pub output_schema: Option<Schema>,
     /// `annotations`, `icons` and `_meta`, published as they stand.
     pub passed_through: Map<String, Value>,
     pub action: Option<Action>,
@@ -75,6 +77,13 @@ pub struct Tool {
     /// OAuth scopes that a caller needs.
     pub scopes: Vec<String>,
     inputs: Inputs,
+}
+
+/// A schema as it is published. One that needs no repair stays in its document: copies would
+/// take a third of the time and memory of reading a large tool list.
+pub enum Schema {
+    Made(Value),
+    Written(Arc<Document>, String),
 }
 
 /// How a tool's arguments were written.
@@ -140,6 +149,32 @@ impl Spec {
     }
 }
 
+impl Deref for Schema {
+    type Target = Value;
+
+    fn deref(&self) -> &Value {
+        match self {
+            Self::Made(schema) => schema,
+            // The reader's own pointers have nothing to unescape.
+            Self::Written(document, pointer) => {
+                pointer
+                    .split('/')
+                    .skip(1)
+                    .fold(document.value(), |parent, key| {
+                        key.parse()
+                            .map_or_else(|_| &parent[key], |index: usize| &parent[index])
+                    })
+            }
+        }
+    }
+}
+
+impl std::fmt::Debug for Schema {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        Value::fmt(self, f)
+    }
+}
+
 impl EnvVar {
     /// True when the variable may have no value at all.
     pub fn is_optional(&self) -> bool {
@@ -169,8 +204,8 @@ impl Tool {
         fields.insert("inputSchema".into(), self.input_schema.clone());
         fields.extend(
             self.output_schema
-                .clone()
-                .map(|schema| ("outputSchema".into(), schema)),
+                .as_deref()
+                .map(|schema| ("outputSchema".into(), schema.clone())),
         );
         fields.extend(self.passed_through.clone());
         Value::Object(fields)

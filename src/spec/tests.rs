@@ -29,7 +29,7 @@ fn parameters_become_a_closed_object() {
         "d": {},
     });
     assert_eq!(
-        tool.input_schema,
+        *tool.input_schema,
         json!({ "type": "object", "properties": properties, "required": ["a"], "additionalProperties": false })
     );
     assert_eq!(

@@ -73,7 +73,7 @@ fn check(change: &Change<'_>, found: &mut Vec<Finding>) {
         );
         return;
     };
-    let roots = [&before.input_schema, &after.input_schema];
+    let roots = [&*before.input_schema, &*after.input_schema];
     Comparison {
         roots,
         visited: HashSet::default(),

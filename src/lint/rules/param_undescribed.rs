@@ -34,7 +34,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
-    let root = &subject.tool.input_schema;
+    let root = &*subject.tool.input_schema;
     let is_bare = |param: &&Param<'_>| {
         param.description.is_none()
             && param

@@ -38,7 +38,7 @@ const IMPLICIT: &[&str] = &[
 const MOST_REPORTED: usize = 20;
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
-    let root = &subject.tool.input_schema;
+    let root = &*subject.tool.input_schema;
     if field(root, "properties").is_none()
         || field(root, "additionalProperties").is_some_and(|extra| extra != false)
             && subject.params.is_empty()

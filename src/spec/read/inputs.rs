@@ -1,18 +1,18 @@
 //! A tool's schemas: the `parameters` shorthand, and repairs to those given whole.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::{Map, Value, json};
 
 use super::reader::Reader;
 use crate::diagnostic::Severity;
 use crate::document::Node;
-use crate::spec::{Inputs, schema};
+use crate::spec::{Inputs, Schema, schema};
 
 static KEYWORDS: LazyLock<Vec<&str>> =
     LazyLock::new(|| [schema::PLAIN, schema::NESTED, schema::NAMED].concat());
 
-pub fn read(reader: &mut Reader, tool: Node<'_>) -> (Value, Inputs) {
+pub fn read(reader: &mut Reader, tool: Node<'_>, pointer: &str) -> (Schema, Inputs) {
     let parameters = tool.get("parameters");
     if let Some(whole) = tool.get("inputSchema") {
         if let Some(extra) = parameters.or(tool.get("$defs")) {
@@ -22,7 +22,8 @@ pub fn read(reader: &mut Reader, tool: Node<'_>) -> (Value, Inputs) {
                 "move it into `inputSchema`, or use `parameters` alone",
             );
         }
-        return (published_schema(reader, whole), Inputs::Schema);
+        let pointer = format!("{pointer}/inputSchema");
+        return (published_schema(reader, whole, pointer), Inputs::Schema);
     }
     if let Some(whole) = parameters.filter(|node| node.value()["type"] == "object") {
         reader.error(
@@ -30,7 +31,7 @@ pub fn read(reader: &mut Reader, tool: Node<'_>) -> (Value, Inputs) {
             "`parameters` maps each argument's name to its schema",
             "for a whole object schema, rename the key to `inputSchema`",
         );
-        return (json!({ "type": "object" }), Inputs::ParameterMap);
+        return (Schema::Made(json!({})), Inputs::ParameterMap);
     }
 
     let is_list = parameters.is_some_and(|node| node.value().is_array());
@@ -58,7 +59,7 @@ pub fn read(reader: &mut Reader, tool: Node<'_>) -> (Value, Inputs) {
             .map(|(name, node)| (name, copy_schema(reader, node, Some(&[]))))
             .collect();
     }
-    (object, inputs)
+    (Schema::Made(object), inputs)
 }
 
 /// A parameter's schema, and whether the argument is required.
@@ -97,7 +98,17 @@ fn parameter(reader: &mut Reader, node: Node<'_>, is_listed: bool) -> (Value, bo
 }
 
 /// A schema as written, but for the faults over which clients drop a whole tool list.
-pub fn published_schema(reader: &mut Reader, node: Node<'_>) -> Value {
+pub fn published_schema(reader: &mut Reader, node: Node<'_>, pointer: String) -> Schema {
+    let is_sound = node.get("type").is_some()
+        && !node.entries().any(|(_, field)| field.value().is_null())
+        && !schema::properties(node.value()).any(|(_, property)| property.is_boolean());
+    if is_sound && !node.is_yaml() {
+        return Schema::Written(Arc::clone(&reader.document), pointer);
+    }
+    Schema::Made(repaired(reader, node))
+}
+
+fn repaired(reader: &mut Reader, node: Node<'_>) -> Value {
     let mut copied = if node.is_yaml() {
         copy_schema(reader, node, None)
     } else {

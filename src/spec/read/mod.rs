@@ -7,6 +7,8 @@ mod inputs;
 mod reader;
 mod tool;
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::{EnvVar, OAuth, Spec, check_server_name};
@@ -54,6 +56,7 @@ pub(super) const KEYS: &[(&str, &[&str])] = &[
 ];
 
 pub(super) fn spec(document: Document) -> Result<Spec> {
+    let document = Arc::new(document);
     let (server, pointer) = match document.root().get("result") {
         Some(result) if document.root().get("tools").is_none() => (result, "/result"),
         _ => (document.root(), ""),
@@ -64,7 +67,7 @@ pub(super) fn spec(document: Document) -> Result<Spec> {
     };
     check_kind(server)?;
 
-    let mut reader = Reader::default();
+    let mut reader = Reader::new(&document);
     reader.unknown_keys(server, SERVER_KEYS, |key| {
         REPLY_KEYS.contains(&key) || key.starts_with("x-")
     });

@@ -1,20 +1,29 @@
 //! Typed access to a document's values. A wrong one is recorded and the reading goes on.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Error, Result, Severity, closest};
-use crate::document::Node;
+use crate::document::{Document, Node};
 use crate::spec::{Piece, Template};
 
-#[derive(Default)]
 pub struct Reader {
+    pub document: Arc<Document>,
     diagnostics: Vec<Diagnostic>,
     variables: BTreeSet<String>,
 }
 
 impl Reader {
+    pub fn new(document: &Arc<Document>) -> Self {
+        Self {
+            document: Arc::clone(document),
+            diagnostics: Vec::new(),
+            variables: BTreeSet::new(),
+        }
+    }
+
     pub fn report(&mut self, diagnostic: Diagnostic) {
         self.diagnostics.push(diagnostic);
     }

@@ -94,7 +94,7 @@ pub fn read(
     }
 
     let name = reader.required_text(node, "name");
-    let (input_schema, inputs) = inputs::read(reader, node);
+    let (input_schema, inputs) = inputs::read(reader, node, &pointer);
     let arguments: Vec<&str> = schema::properties(&input_schema)
         .map(|(name, _)| name)
         .collect();
@@ -114,14 +114,15 @@ pub fn read(
         (None, Some(command)) => command::read(reader, command, &arguments).map(Action::Command),
         (None, None) => None,
     };
+    let output_schema = node
+        .get("outputSchema")
+        .map(|schema| inputs::published_schema(reader, schema, format!("{pointer}/outputSchema")));
     let limits = limits(reader, node, defaults.limits);
     Some(Tool {
         pointer,
         title: reader.text_at(node, "title"),
         description: reader.text_at(node, "description"),
-        output_schema: node
-            .get("outputSchema")
-            .map(|schema| inputs::published_schema(reader, schema)),
+        output_schema,
         passed_through: passed_through(reader, node, is_saved),
         has_handler: reader.flag_at(node, "handler").unwrap_or(false) || action.is_none(),
         timeout_seconds: limits.timeout_seconds,

@@ -209,7 +209,7 @@ fn a_simplified_schema_accepts_whatever_the_original_does() {
             assert!(
                 !before.is_valid(value),
                 "{original} takes {value}, and {} does not",
-                tool.input_schema
+                *tool.input_schema
             );
             refusals += 1;
         }
