@@ -65,6 +65,12 @@ def tool_list(count: int) -> list[Json]:
     ]
 
 
+def has_sound_parameters(tool: Json) -> bool:
+    """agent-friend crashes on the others."""
+    parameters = (tool["inputSchema"].get("properties") or {}).values()
+    return all(isinstance(it, dict) and not isinstance(it.get("type"), dict) for it in parameters)
+
+
 def real_tools(corpus: Path | None, count: int) -> list[Json]:
     """Tools spread evenly over the corpus, repeated under new names if it has too few."""
     if not corpus:
@@ -74,6 +80,7 @@ def real_tools(corpus: Path | None, count: int) -> list[Json]:
         for file in sorted(corpus.glob("tools/*.json"))
         for tool in json.loads(file.read_text())["tools"]
     ]
+    tools = [tool for tool in tools if has_sound_parameters(tool)]
     chosen = itertools.islice(itertools.cycle(tools[:: max(1, len(tools) // count)]), count)
     present = ({key: value for key, value in tool.items() if value is not None} for tool in chosen)
     return [{**tool, "name": f"{tool['name']}_{number}"} for number, tool in enumerate(present)]

@@ -114,17 +114,16 @@ def lint(bench: Bench) -> None:
     if not environment.exists():
         run([sys.executable, "-m", "venv", environment])
         run([environment / "bin/pip", "install", "agent-friend==0.209.0"])
-    for count, rounds in [(10, 21), (5000, 5)]:
-        file = inputs.save(
-            bench.work / "lint.json", inputs.real_tools(bench.corpus, count)
-        )
-        theirs = partial(run, [environment / "bin/agent-friend", "validate", file], may_find=True)
-        report(
-            f"lint {count:,} tools",
-            "agent-friend",
-            10,
-            in_turn(rounds, partial(bench.run, ["lint", file], bench.work), theirs),
-        )
+    for count, rounds in [(10, 21), (5000, 9)]:
+        file = inputs.save(bench.work / "lint.json", inputs.real_tools(bench.corpus, count))
+        ours = partial(bench.run, ["lint", file], bench.work)
+        # `grade` finds faults, scores and counts tokens, as `lint` does. `validate` only finds.
+        jobs = ["grade", "validate"]
+        peer = environment / "bin/agent-friend"
+        theirs = [partial(run, [peer, job, file], may_find=True) for job in jobs]
+        own, *others = in_turn(rounds, ours, *theirs)
+        for job, other in zip(jobs, others, strict=True):
+            report(f"lint {count:,} tools", f"agent-friend {job}", 10, [own, other])
 
 
 def rust_builds(bench: Bench) -> None:

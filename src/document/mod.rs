@@ -6,6 +6,7 @@ mod toml;
 mod tree;
 mod yaml;
 
+use std::borrow::Cow;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -154,11 +155,14 @@ pub fn child_pointer(pointer: &str, key: &str) -> String {
 }
 
 /// The keys and indexes of a JSON Pointer, unescaped.
-pub fn pointer_keys(pointer: &str) -> impl Iterator<Item = String> {
+pub fn pointer_keys(pointer: &str) -> impl Iterator<Item = Cow<'_, str>> {
     pointer
         .split('/')
         .skip(1)
-        .map(|key| key.replace("~1", "/").replace("~0", "~"))
+        .map(|key| match key.contains('~') {
+            true => key.replace("~1", "/").replace("~0", "~").into(),
+            false => key.into(),
+        })
 }
 
 #[cfg(test)]

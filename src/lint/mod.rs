@@ -7,7 +7,7 @@ pub mod cost;
 pub mod credentials;
 mod finding;
 pub mod limits;
-pub(crate) mod parallel;
+mod parallel;
 mod params;
 pub mod patterns;
 mod prose;

@@ -5,24 +5,27 @@ use std::fmt::Write;
 use anstyle::Style;
 
 use super::{Report, counted, one_line};
-use crate::diagnostic::{Severity, defuse};
-use crate::lint::parallel;
+use crate::diagnostic::{Diagnostic, Severity, defuse};
 
 const HEADING: Style = Style::new().bold();
+/// With more findings than this, source lines would only bury them.
+const MOST_DRAWN: usize = 500;
 const FEWEST_SCORES: usize = 10;
 const WIDEST_NAME: usize = 40;
 
 pub fn render(report: &Report<'_>) -> String {
-    const BATCH: usize = 128;
     let shown: Vec<_> = report.shown().collect();
-    let batches: Vec<_> = shown.chunks(BATCH).collect();
-    let draw = |batch: usize| {
-        batches[batch]
-            .iter()
-            .map(|finding| finding.render(report.is_styled) + "\n\n")
-            .collect::<String>()
-    };
-    let mut text = parallel::map(batches.len(), batches.len(), draw).concat();
+    let mut text = String::new();
+    if report.is_brief && shown.len() > MOST_DRAWN {
+        text.extend(shown.iter().map(|finding| short_form(finding)));
+        text = defuse(&text) + "\n";
+    } else {
+        text.extend(
+            shown
+                .iter()
+                .map(|finding| finding.render(report.is_styled) + "\n\n"),
+        );
+    }
     text += &defuse(&scores(report));
     text += &report.tally();
     if !report.scores.is_empty() {
@@ -38,6 +41,27 @@ pub fn render(report: &Report<'_>) -> String {
         }
     }
     text + "\n"
+}
+
+fn short_form(finding: &Diagnostic) -> String {
+    let place = finding.location.as_ref().map_or(String::new(), |location| {
+        let start = location.start();
+        format!(
+            "{}:{}:{}: ",
+            location.source.name(),
+            start.line,
+            start.column
+        )
+    });
+    let (rule, help) = (
+        finding.rule.unwrap_or_default(),
+        finding.help.as_deref().unwrap_or_default(),
+    );
+    let line = format!(
+        "{place}{}[{rule}]: {}; {help}",
+        finding.severity, finding.message
+    );
+    format!("{}\n", one_line(&line))
 }
 
 fn scores(report: &Report<'_>) -> String {

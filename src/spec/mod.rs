@@ -225,7 +225,10 @@ impl Tool {
                 let index = keys
                     .next()
                     .and_then(|key| names.iter().position(|name| *name == key));
-                let keys = index.map(|index| index.to_string()).into_iter().chain(keys);
+                let keys = index
+                    .map(|index| index.to_string().into())
+                    .into_iter()
+                    .chain(keys);
                 keys.fold(parameters, |pointer, key| child_pointer(&pointer, &key))
             }
         }

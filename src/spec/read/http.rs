@@ -399,5 +399,5 @@ fn select(reader: &mut Reader, request: Node<'_>) -> Vec<String> {
             "write it as in `/data/items`; `*` stands for every item",
         );
     }
-    pointer_keys(&pointer).collect()
+    pointer_keys(&pointer).map(String::from).collect()
 }

@@ -135,3 +135,19 @@ fn no_output_repeats_a_secret() {
         4
     );
 }
+
+#[test]
+fn a_flood_of_findings_takes_one_line_each() {
+    let sandbox = Sandbox::new();
+    let tools: String = (0..501).map(|n| format!("- name: list_a{n}\n")).collect();
+    sandbox.write("a.yaml", tools);
+    let report = sandbox
+        .run(&["lint", "a.yaml"])
+        .status(1)
+        .says("a.yaml:501:")
+        .stdout;
+    let missing = report
+        .lines()
+        .filter(|line| line.starts_with("a.yaml:") && line.contains("error[description-missing]"));
+    assert_eq!(missing.count(), 501);
+}
