@@ -116,7 +116,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
             || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
             || matches!(c, '\u{e0000}'..='\u{e007f}')
     }
-    if !text.contains(is_hazard) {
+    // Without an early exit the compiler checks many bytes at once.
+    let is_plain = text.bytes().fold(true, |is_plain, byte| {
+        is_plain & matches!(byte, b' '..=b'~')
+    });
+    if is_plain || !text.contains(is_hazard) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len());

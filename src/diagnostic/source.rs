@@ -58,7 +58,7 @@ impl Source {
         let bad = if malformed {
             source.text.find('\u{fffd}')
         } else {
-            source.text.find('\0')
+            memchr::memchr(0, source.text.as_bytes())
         };
         match bad {
             None => Ok(source),

@@ -7,8 +7,20 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{ParseOptions, Scanner, ScannerOptions};
 use serde_json::{Number, Value};
 
-use super::tree::{self, Budget, ObjectBuilder, Parsed, Place};
+use super::tree::{self, Budget, ObjectBuilder, Parsed};
 use crate::diagnostic::{Error, Result, Source};
+
+/// In a larger file, a second thread reads the second half of the list of tools.
+const SHARED_FROM_BYTES: usize = 1 << 20;
+
+const STRICT: ScannerOptions = ScannerOptions {
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
 
 /// The one dialect of JSON that bob-mcp reads and edits.
 pub fn options() -> ParseOptions {
@@ -30,25 +42,23 @@ pub fn options() -> ParseOptions {
 /// be complete before any limit could stop it.
 struct Reader<'a> {
     scanner: Scanner<'a>,
+    /// Where in the source the scanner's text starts.
+    offset: usize,
+    may_share: bool,
     budget: Budget<'a>,
     /// The entries of the objects that are open, kept here until their number is known.
     entries: Vec<(String, Range<usize>, Parsed)>,
 }
 
+/// The later items of a list, as a second thread read them.
+struct Tail {
+    items: Vec<Parsed>,
+    /// Where the list's closing bracket stands.
+    end: usize,
+}
+
 pub fn parse(source: &Arc<Source>) -> Result<Parsed> {
-    let strict = ScannerOptions {
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    };
-    let mut reader = Reader {
-        scanner: Scanner::new(source.text(), &strict),
-        budget: Budget::new(source),
-        entries: Vec::new(),
-    };
+    let mut reader = Reader::new(source, 0);
     let Some(first) = reader.next()? else {
         return Ok(Parsed::default());
     };
@@ -60,6 +70,16 @@ pub fn parse(source: &Arc<Source>) -> Result<Parsed> {
 }
 
 impl<'a> Reader<'a> {
+    fn new(source: &'a Arc<Source>, offset: usize) -> Self {
+        Self {
+            scanner: Scanner::new(&source.text()[offset..], &STRICT),
+            offset,
+            may_share: offset == 0 && source.text().len() > SHARED_FROM_BYTES,
+            budget: Budget::new(source),
+            entries: Vec::new(),
+        }
+    }
+
     fn next(&mut self) -> Result<Option<Token<'a>>> {
         loop {
             match self.scanner.scan() {
@@ -67,14 +87,16 @@ impl<'a> Reader<'a> {
                 Ok(token) => return Ok(token),
                 Err(error) => {
                     let cause = error.kind().to_string().to_lowercase();
-                    return Err(self.error(error.range().start..error.range().end, &cause));
+                    let range = error.range();
+                    let span = self.offset + range.start..self.offset + range.end;
+                    return Err(self.error(span, &cause));
                 }
             }
         }
     }
 
     fn span(&self) -> Range<usize> {
-        self.scanner.token_start()..self.scanner.token_end()
+        self.offset + self.scanner.token_start()..self.offset + self.scanner.token_end()
     }
 
     fn value(&mut self, token: Option<Token<'a>>, depth: usize) -> Result<Parsed> {
@@ -95,18 +117,79 @@ impl<'a> Reader<'a> {
     }
 
     fn array(&mut self, start: usize, depth: usize) -> Result<Parsed> {
-        let (mut values, mut places) = (Vec::new(), Vec::new());
-        let mut token = self.next()?;
-        while token != Some(Token::CloseBracket) {
-            let (value, place) = self.value(token, depth + 1)?;
-            values.push(value);
-            places.push(place);
+        let first = self.next()?;
+        let mut items = Vec::new();
+        match self.guess_middle_item(start, depth) {
+            Some(middle) => self.share_items(first, &mut items, middle, depth)?,
+            None => drop(self.items(first, &mut items, usize::MAX, depth)?),
+        }
+        tree::array(items.into_iter().map(Ok), start..self.span().end)
+    }
+
+    /// Reads items up to the closing bracket, or to one at `stop` or later. Gives that token.
+    fn items(
+        &mut self,
+        mut token: Option<Token<'a>>,
+        items: &mut Vec<Parsed>,
+        stop: usize,
+        depth: usize,
+    ) -> Result<Option<Token<'a>>> {
+        while token != Some(Token::CloseBracket) && self.span().start < stop {
+            items.push(self.value(token, depth + 1)?);
             token = self.after_item(&Token::CloseBracket, "`,` or `]`")?;
         }
-        Ok((
-            Value::Array(values),
-            Place::new(start..self.span().end, places),
-        ))
+        Ok(token)
+    }
+
+    /// A place past the middle of the file that opens just as this list's first item does.
+    fn guess_middle_item(&mut self, start: usize, depth: usize) -> Option<usize> {
+        let text = self.budget.source.text();
+        let rest = Some(&text[start + 1..]).filter(|_| self.may_share && depth <= 2)?;
+        let gap = rest.len() - rest.trim_start().len();
+        let opening = &rest[..rest.find(':').filter(|_| rest[gap..].starts_with('{'))?];
+        self.may_share = false;
+        let middle = text.floor_char_boundary(start.midpoint(text.len()));
+        Some(middle + text[middle..].find(&format!("}},{opening}"))? + "},".len() + gap)
+    }
+
+    /// The other thread's items count only if this one finds that an item does start at `middle`.
+    fn share_items(
+        &mut self,
+        first: Option<Token<'a>>,
+        items: &mut Vec<Parsed>,
+        middle: usize,
+        depth: usize,
+    ) -> Result<()> {
+        let source = self.budget.source;
+        let read_tail = || {
+            let (mut reader, mut items) = (Reader::new(source, middle), Vec::new());
+            let first = reader.next().ok()?;
+            reader.items(first, &mut items, usize::MAX, depth).ok()?;
+            Some(Tail {
+                items,
+                end: reader.span().start,
+            })
+        };
+        let (token, tail) = std::thread::scope(|scope| {
+            let tail = scope.spawn(read_tail);
+            (
+                self.items(first, items, middle, depth),
+                tail.join().ok().flatten(),
+            )
+        });
+        let token = token?;
+        let Some(tail) = tail.filter(|_| self.span().start == middle) else {
+            return self.items(token, items, usize::MAX, depth).map(drop);
+        };
+        let values = tail
+            .items
+            .iter()
+            .map(|(_, place)| place.descendants as usize + 1);
+        self.budget.spend(values.sum(), depth, self.span())?;
+        items.extend(tail.items);
+        self.scanner = Scanner::new(&source.text()[tail.end..], &STRICT);
+        self.offset = tail.end;
+        self.next().map(drop)
     }
 
     fn object(&mut self, start: usize, depth: usize) -> Result<Parsed> {

@@ -97,7 +97,13 @@ impl<'a> Draft<'a> {
             .collect();
         let batches = spec.tools.len().div_ceil(BATCH);
         let outcomes = parallel::map(rules.len() + batches, batches, |job| match rules.get(job) {
-            Some(rule) => (check_server(&server, rule), Vec::new()),
+            Some(rule) => {
+                // Built beside the other rules, this keeps no batch of tools waiting for it.
+                if batches > 1 && rule.name == "unknown-tool" {
+                    server.vocabulary();
+                }
+                (check_server(&server, rule), Vec::new())
+            }
             None => check_tools(&server, &rules, (job - rules.len()) * BATCH),
         });
         let (mut findings, mut scores) = (Vec::new(), Vec::new());
@@ -207,7 +213,7 @@ fn check_tools(
         scores.push(ToolScore {
             name: tool.name.clone(),
             score: subject.score,
-            tokens: cost::tokens(tool),
+            tokens: server.costs()[index],
             earlier: None,
         });
     }

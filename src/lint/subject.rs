@@ -24,6 +24,7 @@ pub struct Server<'a> {
     name_endings: OnceLock<HashSet<String>>,
     vocabulary: OnceLock<HashSet<String>>,
     secrets: OnceLock<Vec<Secret>>,
+    costs: OnceLock<Vec<usize>>,
 }
 
 pub struct Subject<'a> {
@@ -58,6 +59,7 @@ impl<'a> Server<'a> {
             name_endings: OnceLock::new(),
             vocabulary: OnceLock::new(),
             secrets: OnceLock::new(),
+            costs: OnceLock::new(),
         }
     }
 
@@ -99,6 +101,10 @@ impl<'a> Server<'a> {
 
     /// True for a property or a listed value of any tool, and for a prompt's or resource's name.
     pub fn knows(&self, name: &str) -> bool {
+        self.vocabulary().contains(name)
+    }
+
+    pub fn vocabulary(&self) -> &HashSet<String> {
         let all = || {
             let prompts = self.spec.prompts.iter().map(|prompt| prompt.name.as_str());
             let mut names: HashSet<&str> = prompts
@@ -119,7 +125,13 @@ impl<'a> Server<'a> {
             }
             names.into_iter().map(str::to_owned).collect()
         };
-        self.vocabulary.get_or_init(all).contains(name)
+        self.vocabulary.get_or_init(all)
+    }
+
+    /// Each tool's estimated tokens.
+    pub fn costs(&self) -> &[usize] {
+        self.costs
+            .get_or_init(|| self.spec.tools.iter().map(super::cost::tokens).collect())
     }
 
     pub fn secrets(&self) -> &[Secret] {

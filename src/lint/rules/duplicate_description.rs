@@ -37,8 +37,11 @@ fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
             .unwrap_or_default()
             .trim()
             .trim_end_matches('.');
-        let mut key = description.as_bytes().to_ascii_lowercase();
-        key.retain(|byte| !byte.is_ascii_whitespace());
+        let mut key = Vec::with_capacity(description.len());
+        description
+            .split_ascii_whitespace()
+            .for_each(|word| key.extend_from_slice(word.as_bytes()));
+        key.make_ascii_lowercase();
         if !key.is_empty() {
             groups.entry(key).or_default().push(tool);
         }

@@ -1,6 +1,5 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::cost;
 use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::limits;
 use crate::lint::subject::Server;
@@ -30,7 +29,7 @@ pub static RULE: Rule = Rule {
 
 fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
     let (tools, budget) = (&server.spec.tools, server.config.token_budget);
-    let costs: Vec<usize> = tools.iter().map(cost::tokens).collect();
+    let costs = server.costs();
     let Some((most, dearest)) = costs.iter().zip(tools).max_by_key(|&(cost, _)| cost) else {
         return;
     };
