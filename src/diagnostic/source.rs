@@ -48,7 +48,18 @@ impl Source {
 
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Arc<Self>> {
-        Self::decode(display_name(path), &read_bytes(path)?)
+        Self::decode_owned(display_name(path), read_bytes(path)?)
+    }
+
+    /// [`Self::decode`], without a copy of bytes that are the text already.
+    pub fn decode_owned(name: String, bytes: Vec<u8>) -> Result<Arc<Self>> {
+        match String::from_utf8(bytes) {
+            Ok(text) if !text.starts_with('\u{feff}') && !text.contains('\0') => {
+                Ok(Self::new(name, text))
+            }
+            Ok(text) => Self::decode(name, text.as_bytes()),
+            Err(error) => Self::decode(name, error.as_bytes()),
+        }
     }
 
     /// Decodes UTF-8, or UTF-16 that has a byte order mark. The mark is dropped.

@@ -98,9 +98,8 @@ impl<'a> Draft<'a> {
         let batches = spec.tools.len().div_ceil(BATCH);
         let outcomes = parallel::map(rules.len() + batches, batches, |job| match rules.get(job) {
             Some(rule) => {
-                // Built beside the other rules, this keeps no batch of tools waiting for it.
                 if batches > 1 && rule.name == "unknown-tool" {
-                    server.vocabulary();
+                    server.build_indexes();
                 }
                 (check_server(&server, rule), Vec::new())
             }

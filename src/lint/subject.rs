@@ -104,7 +104,13 @@ impl<'a> Server<'a> {
         self.vocabulary().contains(name)
     }
 
-    pub fn vocabulary(&self) -> &HashSet<String> {
+    /// Done beside the rules about the whole server, this keeps no batch of tools or report waiting.
+    pub fn build_indexes(&self) {
+        self.vocabulary();
+        self.spec.document.source().position(0);
+    }
+
+    fn vocabulary(&self) -> &HashSet<String> {
         let all = || {
             let prompts = self.spec.prompts.iter().map(|prompt| prompt.name.as_str());
             let mut names: HashSet<&str> = prompts

@@ -138,7 +138,7 @@ impl Inputs {
             (Some(path), Some(root)) if path.starts_with(root) => self.name_of(path),
             _ => display_name(file.strip_prefix(".").unwrap_or(file)),
         };
-        let source = Source::decode(name, &read_bytes(file)?)?;
+        let source = Source::decode_owned(name, read_bytes(file)?)?;
         self.add(Spec::from_document(Document::from_source(source)?)?, path)
     }
 
