@@ -12,6 +12,7 @@ pub mod files;
 pub mod generate;
 pub mod import;
 pub mod lint;
+mod parallel;
 pub mod project;
 pub mod report;
 pub mod spec;

@@ -99,6 +99,9 @@ fn excerpt(location: &Location) -> (String, Range<usize>) {
 
 /// Breaks what a CI runner would obey in a log: `::` at the start of a line, and `##[` anywhere.
 pub fn defuse(text: &str) -> String {
+    if !text.contains("::") && !text.contains("##[") {
+        return text.to_owned();
+    }
     let mut safe = String::with_capacity(text.len());
     for line in text.replace("##[", "##\\[").split_inclusive('\n') {
         if line.trim_start().starts_with("::") {

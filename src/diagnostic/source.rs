@@ -11,8 +11,9 @@ use super::{Diagnostic, Result};
 /// The largest file that any reader accepts.
 pub const MAX_FILE_BYTES: u64 = 128 * 1024 * 1024;
 
-/// Characters are counted ahead at this spacing, so that columns stay cheap on one-line files.
-const CHECKPOINT_BYTES: usize = 4096;
+/// Past this far into a line, columns come from counts made ahead, to stay cheap on one-line files.
+const LONG_LINE_BYTES: usize = 16 * 1024;
+const CHECKPOINT_BYTES: usize = 240;
 
 #[derive(Debug)]
 pub struct Source {
@@ -105,8 +106,10 @@ impl Source {
         let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset);
         let start = starts[line - 1];
-        let before = if offset - start <= CHECKPOINT_BYTES {
-            count_chars(&self.text.as_bytes()[start..offset])
+        let before = if offset - start <= LONG_LINE_BYTES {
+            self.text[start..self.text.ceil_char_boundary(offset)]
+                .chars()
+                .count()
         } else {
             self.chars_before(offset) - self.chars_before(start)
         };
@@ -194,8 +197,10 @@ pub fn display_name(path: &Path) -> String {
     }
 }
 
+/// For at most [`CHECKPOINT_BYTES`]: a count that fits a byte is made for many bytes at once.
 fn count_chars(bytes: &[u8]) -> usize {
-    bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
+    let starts = bytes.iter().map(|byte| u8::from(byte & 0xC0 != 0x80));
+    starts.sum::<u8>().into()
 }
 
 #[cfg(test)]

@@ -29,12 +29,12 @@ pub fn options() -> ParseOptions {
         allow_trailing_commas: true,
         allow_loose_object_property_names: false,
         allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
+        allow_single_quoted_strings: STRICT.allow_single_quoted_strings,
+        allow_hexadecimal_numbers: STRICT.allow_hexadecimal_numbers,
+        allow_unary_plus_numbers: STRICT.allow_unary_plus_numbers,
+        allow_bare_decimal_point_numbers: STRICT.allow_bare_decimal_point_numbers,
+        allow_non_finite_numbers: STRICT.allow_non_finite_numbers,
+        allow_extended_string_escapes: STRICT.allow_extended_string_escapes,
     }
 }
 
@@ -48,23 +48,26 @@ struct Reader<'a> {
     budget: Budget<'a>,
     /// The entries of the objects that are open, kept here until their number is known.
     entries: Vec<(String, Range<usize>, Parsed)>,
+    comments: Vec<Range<usize>>,
 }
 
 /// The later items of a list, as a second thread read them.
 struct Tail {
     items: Vec<Parsed>,
+    comments: Vec<Range<usize>>,
     /// Where the list's closing bracket stands.
     end: usize,
 }
 
-pub fn parse(source: &Arc<Source>) -> Result<Parsed> {
+/// The tree, and where the comments stand.
+pub fn parse(source: &Arc<Source>) -> Result<(Parsed, Vec<Range<usize>>)> {
     let mut reader = Reader::new(source, 0);
-    let Some(first) = reader.next()? else {
-        return Ok(Parsed::default());
+    let root = match reader.next()? {
+        None => Parsed::default(),
+        first => reader.value(first, 0)?,
     };
-    let root = reader.value(Some(first), 0)?;
     match reader.next()? {
-        None => Ok(root),
+        None => Ok((root, reader.comments)),
         Some(_) => Err(reader.expected("the end of the file")),
     }
 }
@@ -77,13 +80,16 @@ impl<'a> Reader<'a> {
             may_share: offset == 0 && source.text().len() > SHARED_FROM_BYTES,
             budget: Budget::new(source),
             entries: Vec::new(),
+            comments: Vec::new(),
         }
     }
 
     fn next(&mut self) -> Result<Option<Token<'a>>> {
         loop {
             match self.scanner.scan() {
-                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {}
+                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {
+                    self.comments.push(self.span())
+                }
                 Ok(token) => return Ok(token),
                 Err(error) => {
                     let cause = error.kind().to_string().to_lowercase();
@@ -144,12 +150,16 @@ impl<'a> Reader<'a> {
     /// A place past the middle of the file that opens just as this list's first item does.
     fn guess_middle_item(&mut self, start: usize, depth: usize) -> Option<usize> {
         let text = self.budget.source.text();
-        let rest = Some(&text[start + 1..]).filter(|_| self.may_share && depth <= 2)?;
-        let gap = rest.len() - rest.trim_start().len();
-        let opening = &rest[..rest.find(':').filter(|_| rest[gap..].starts_with('{'))?];
+        let rest = Some(&text[start + 1..])
+            .filter(|_| self.may_share && depth <= 2)?
+            .trim_start();
+        let opening = &rest[..rest.strip_prefix('{')?.find(':')? + 1];
         self.may_share = false;
         let middle = text.floor_char_boundary(start.midpoint(text.len()));
-        Some(middle + text[middle..].find(&format!("}},{opening}"))? + "},".len() + gap)
+        let mut alike = text[middle..]
+            .match_indices(opening)
+            .map(|(at, _)| middle + at);
+        alike.find(|&at| text[..at].trim_end().ends_with("},"))
     }
 
     /// The other thread's items count only if this one finds that an item does start at `middle`.
@@ -168,6 +178,7 @@ impl<'a> Reader<'a> {
             Some(Tail {
                 items,
                 end: reader.span().start,
+                comments: reader.comments,
             })
         };
         let (token, tail) = std::thread::scope(|scope| {
@@ -187,6 +198,7 @@ impl<'a> Reader<'a> {
             .map(|(_, place)| place.descendants as usize + 1);
         self.budget.spend(values.sum(), depth, self.span())?;
         items.extend(tail.items);
+        self.comments.extend(tail.comments);
         self.scanner = Scanner::new(&source.text()[tail.end..], &STRICT);
         self.offset = tail.end;
         self.next().map(drop)

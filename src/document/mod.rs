@@ -7,6 +7,7 @@ mod tree;
 mod yaml;
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -72,6 +73,10 @@ impl Syntax {
     }
 }
 
+/// The way to a value, as its position within each of its parents. Quicker to follow than a pointer.
+#[derive(Debug)]
+pub struct Address(Box<[usize]>);
+
 /// A parsed file. An empty one holds `null`.
 #[derive(Debug)]
 pub struct Document {
@@ -79,6 +84,7 @@ pub struct Document {
     syntax: Syntax,
     value: Value,
     place: Place,
+    json_comments: Vec<Range<usize>>,
 }
 
 impl Document {
@@ -95,16 +101,17 @@ impl Document {
     }
 
     pub fn parse(source: Arc<Source>, syntax: Syntax) -> Result<Self> {
-        let (value, place) = match syntax {
-            Syntax::Yaml => yaml::parse(&source),
-            Syntax::Json => json::parse(&source),
-            Syntax::Toml => toml::parse(&source),
-        }?;
+        let ((value, place), json_comments) = match syntax {
+            Syntax::Yaml => (yaml::parse(&source)?, Vec::new()),
+            Syntax::Json => json::parse(&source)?,
+            Syntax::Toml => (toml::parse(&source)?, Vec::new()),
+        };
         Ok(Self {
             source,
             syntax,
             value,
             place,
+            json_comments,
         })
     }
 
@@ -122,6 +129,44 @@ impl Document {
 
     pub fn root(&self) -> Node<'_> {
         Node::root(self)
+    }
+
+    pub fn address(&self, pointer: &str) -> Option<Address> {
+        let mut value = &self.value;
+        let positions = pointer_keys(pointer).map(|key| {
+            let position = match value {
+                Value::Object(entries) => entries.keys().position(|own| *own == key)?,
+                _ => key.parse().ok()?,
+            };
+            value = nth_child(value, position)?;
+            Some(position)
+        });
+        positions.collect::<Option<_>>().map(Address)
+    }
+
+    /// The value at an address that this document gave.
+    pub fn value_at(&self, address: &Address) -> &Value {
+        let found = address
+            .0
+            .iter()
+            .try_fold(&self.value, |parent, &position| nth_child(parent, position));
+        found.expect("the address is of this document")
+    }
+
+    /// Every comment. In YAML and TOML it is each line from its first `#` on, though that may
+    /// stand inside a string.
+    pub fn possible_comments(&self) -> Vec<Range<usize>> {
+        if self.syntax == Syntax::Json {
+            return self.json_comments.clone();
+        }
+        let text = self.source.text();
+        let mut comments: Vec<Range<usize>> = Vec::new();
+        for at in memchr::memchr_iter(b'#', text.as_bytes()) {
+            if comments.last().is_none_or(|last| last.end <= at) {
+                comments.push(at..text[at..].find('\n').map_or(text.len(), |end| at + end));
+            }
+        }
+        comments
     }
 
     /// Turns YAML's unquoted numbers and booleans back into their text, under each key for which
@@ -149,9 +194,28 @@ impl Document {
     }
 }
 
+fn nth_child(parent: &Value, position: usize) -> Option<&Value> {
+    match parent {
+        Value::Object(entries) => entries.values().nth(position),
+        other => other.get(position),
+    }
+}
+
 /// `pointer` with one more key or index, escaped.
 pub fn child_pointer(pointer: &str, key: &str) -> String {
-    format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"))
+    let mut child = String::with_capacity(pointer.len() + key.len() + 1);
+    child.push_str(pointer);
+    push_key(&mut child, key);
+    child
+}
+
+/// Adds a key or index to a pointer, escaped.
+pub fn push_key(pointer: &mut String, key: &str) {
+    pointer.push('/');
+    match key.bytes().any(|byte| matches!(byte, b'~' | b'/')) {
+        true => pointer.push_str(&key.replace('~', "~0").replace('/', "~1")),
+        false => pointer.push_str(key),
+    }
 }
 
 /// The keys and indexes of a JSON Pointer, unescaped.

@@ -75,6 +75,7 @@ impl<'a> Node<'a> {
     }
 
     /// An object's field. One that is `null` counts as absent.
+    #[inline]
     pub fn get(self, key: &str) -> Option<Node<'a>> {
         self.child(key).filter(|node| !node.value.is_null())
     }
@@ -104,6 +105,7 @@ impl<'a> Node<'a> {
         self.document.syntax == Syntax::Yaml
     }
 
+    #[inline]
     fn child(self, key: &str) -> Option<Node<'a>> {
         match self.value {
             Value::Array(items) => {

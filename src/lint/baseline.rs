@@ -4,8 +4,9 @@ use foldhash::{HashMap, HashSet};
 
 use super::config::Ignore;
 use super::finding::Finding;
+use super::placement::{Placed, place};
 use super::rules::{self, Change, Check};
-use super::{Checked, Config, Draft, Placed, place};
+use super::{Checked, Config, Draft};
 use crate::spec::Spec;
 
 /// A spec as it was at the baseline.
@@ -169,7 +170,7 @@ fn changed(
         );
     }
     if !placed.is_empty() {
-        let censor = super::Censor::new(old.server.secrets());
+        let censor = super::Censor::new(&old.secrets);
         for Placed { diagnostic, .. } in &mut placed {
             diagnostic.tool = Some(change.before.name.clone());
             censor.iter().for_each(|censor| censor.apply(diagnostic));

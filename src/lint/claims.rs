@@ -54,6 +54,14 @@ const LEADS: &[&str] = &[
 ];
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
+/// The first list of two or more values that claims to be complete.
+pub fn closed_list<'a>(prose: &Prose<'a>) -> Option<Offer<'a>> {
+    let offers = CLOSES.may_match(&prose.lower).then(|| offers(prose))?;
+    offers
+        .into_iter()
+        .find(|offer| offer.is_closed && offer.values.len() >= 2)
+}
+
 /// Every list of two or more values, and every lone quoted value.
 pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
     let (text, mut offers, mut at) = (prose.text, Vec::new(), 0);

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use heck::ToSnakeCase;
 
+use super::byte_set::ByteSet;
+
 /// The kind of a credential that is known only by what names it.
 pub(super) const UNKNOWN_KIND: &str = "a credential";
 pub const REDACTED: &str = "[redacted]";
@@ -58,39 +60,15 @@ const STAND_INS: &[&str] = &[
     "000000000",
 ];
 
+const SLACK_HOOKS: &str = "hooks.slack.com/services/";
+
 pub(super) const SHORTEST: usize = 8;
+const SHORTEST_WITHOUT_DIGIT: usize = 20;
 
 /// Every credential in `text`, in order.
 pub fn find(text: &str) -> Vec<Credential> {
     let bytes = text.as_bytes();
-    let mut found = Vec::new();
-    let mut at = 0;
-    // Any run long enough to matter covers one of every few bytes, so the rest need no look.
-    while at + SHORTEST <= bytes.len() {
-        let probe = at + SHORTEST - 1;
-        if let Some(gap) = bytes[at..=probe]
-            .iter()
-            .rposition(|&byte| !is_token_byte(byte))
-        {
-            at += gap + 1;
-            continue;
-        }
-        let end = probe
-            + bytes[probe..]
-                .iter()
-                .take_while(|&&byte| is_token_byte(byte))
-                .count();
-        let is_word = end - at < 20 && !bytes[at..end].iter().any(u8::is_ascii_digit);
-        let credential = if is_word {
-            None
-        } else {
-            in_token(text, at..end)
-        };
-        at = credential
-            .as_ref()
-            .map_or(end, |credential| credential.span.end.max(end));
-        found.extend(credential);
-    }
+    let mut found = in_tokens(text);
     if bytes.len() > 16 {
         let is_mark =
             |&at: &usize| bytes[at..].starts_with(b"://") || bytes[at..].starts_with(b"KEY-----");
@@ -140,17 +118,43 @@ pub fn redact(text: &str) -> Cow<'_, str> {
     (redacted + &text[from..]).into()
 }
 
+/// Looks at each run of token bytes that is too long for a word, or has a digit.
+fn in_tokens(text: &str) -> Vec<Credential> {
+    let (bytes, mut found, mut from) = (text.as_bytes(), Vec::new(), 0);
+    while let Some(inside) = next_unusual_run(&bytes[from..]).map(|at| from + at) {
+        let in_run = |byte: &&u8| is_token_byte(**byte);
+        let start = inside - bytes[from..inside].iter().rev().take_while(in_run).count();
+        from = inside + bytes[inside..].iter().take_while(in_run).count();
+        let is_long_enough = from - start >= SHORTEST;
+        if is_long_enough && let Some(credential) = in_token(text, start..from) {
+            from = from.max(credential.span.end);
+            found.push(credential);
+        }
+    }
+    found
+}
+
+/// The offset of a digit, or of a byte that makes its run too long for a word.
+fn next_unusual_run(bytes: &[u8]) -> Option<usize> {
+    let mut length = 0;
+    // A branch at the end of each word would take most of the time.
+    bytes.iter().position(|&byte| {
+        length = std::hint::select_unpredictable(is_token_byte(byte), length + 1, 0);
+        byte.is_ascii_digit() | (length == SHORTEST_WITHOUT_DIGIT)
+    })
+}
+
 fn is_token_byte(byte: u8) -> bool {
-    // Without short cuts, so that it compiles to no branch.
-    ((byte | 0x20).wrapping_sub(b'a') < 26)
-        | (byte.wrapping_sub(b'-') <= b'9' - b'-')
-        | (byte == b'_')
-        | (byte == b'+')
+    static TOKEN_BYTES: ByteSet = ByteSet::alphanumeric_and(b"-./_+");
+    TOKEN_BYTES.has(byte)
 }
 
 fn in_token(text: &str, run: Range<usize>) -> Option<Credential> {
     let whole = text[run.clone()].trim_end_matches('.');
-    if text[run.start..run.end].contains("...") || text[run.end..].starts_with(['…', '*']) {
+    if whole.len() < 16 && !may_be_credential(whole)
+        || text[run.clone()].contains("...")
+        || text[run.end..].starts_with(['…', '*'])
+    {
         return None;
     }
     let before = &text[text.floor_char_boundary(run.start.saturating_sub(48))..run.start];
@@ -173,7 +177,9 @@ fn in_token(text: &str, run: Range<usize>) -> Option<Credential> {
             });
         }
     }
-    if let Some((_, path)) = whole.split_once("hooks.slack.com/services/") {
+    if whole.contains(SLACK_HOOKS)
+        && let Some((_, path)) = whole.split_once(SLACK_HOOKS)
+    {
         let span = span.end - path.len()..span.end;
         return (path.len() >= 40 && !is_stand_in(path)).then_some(Credential {
             kind: "a Slack webhook",

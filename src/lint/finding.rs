@@ -107,10 +107,12 @@ impl Finding {
 /// A user's text made fit for a message: short, on one line, with no credential.
 pub fn excerpt(text: &str) -> String {
     let text = credentials::redact(text);
-    let mut short = String::new();
+    let mut short = String::with_capacity(text.len().min(2 * LONGEST_QUOTE));
     for word in text.split_whitespace() {
         short.extend([if short.is_empty() { "" } else { " " }, word]);
-        if let Some((cut, _)) = short.char_indices().nth(LONGEST_QUOTE) {
+        if short.len() > LONGEST_QUOTE
+            && let Some((cut, _)) = short.char_indices().nth(LONGEST_QUOTE)
+        {
             short.truncate(cut);
             return short + "...";
         }

@@ -11,6 +11,8 @@ use crate::spec::schema;
 
 pub struct Param<'a> {
     pub name: &'a str,
+    /// The name as words.
+    pub words: Prose<'a>,
     pub schema: &'a Value,
     /// `schema` behind its `$ref`, or without its `null` alternative.
     pub inner: &'a Value,
@@ -41,7 +43,7 @@ const CONDITIONS: [&str; 6] = [
 ];
 
 pub fn all<'a>(schemas: &[Subschema<'a>], tool_description: &'a str) -> Vec<Param<'a>> {
-    let mut params = Vec::new();
+    let mut params = Vec::with_capacity(schemas.len());
     for owner in schemas.iter().filter(|schema| schema.is_input) {
         let Some(properties) = owner.get("properties").and_then(Value::as_object) else {
             continue;
@@ -56,6 +58,7 @@ pub fn all<'a>(schemas: &[Subschema<'a>], tool_description: &'a str) -> Vec<Para
         params.extend(properties.iter().map(|(name, schema)| {
             Param {
                 name,
+                words: Prose::new(name),
                 schema,
                 inner: unwrap(owner.root, schema),
                 owner: owner.value,
@@ -97,6 +100,9 @@ pub fn unwrap<'a>(root: &'a Value, mut schema: &'a Value) -> &'a Value {
 
 fn attach_remarks<'a>(params: &mut [Param<'a>], description: &'a str) {
     const MOST_REMARKS: usize = 4;
+    if params.is_empty() {
+        return;
+    }
     // Reversed, so that the outermost parameter of a name wins.
     let by_name: HashMap<&str, usize> = params
         .iter()
@@ -162,12 +168,14 @@ impl<'a> Param<'a> {
     }
 
     /// A keyword of the parameter's own schema, or else of the one that it wraps.
+    #[inline]
     pub fn get(&self, keyword: &str) -> Option<&'a Value> {
         field(self.schema, keyword).or_else(|| {
             field(self.inner, keyword).filter(|_| !std::ptr::eq(self.schema, self.inner))
         })
     }
 
+    #[inline]
     pub fn has_any(&self, keywords: &[&str]) -> bool {
         [self.schema, self.inner]
             .into_iter()

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use super::finding::Place;
+pub use crate::spec::schema::{field, types};
 use crate::spec::{Tool, schema};
 
 /// One schema, at any depth of a tool's input or output.
@@ -33,6 +34,7 @@ impl<'a> Subschema<'a> {
         all
     }
 
+    #[inline]
     pub fn get(&self, keyword: &str) -> Option<&'a Value> {
         field(self.value, keyword)
     }
@@ -61,35 +63,17 @@ impl<'a> Subschema<'a> {
     }
 }
 
-/// An object's field. Most schemas are so small that comparing keys beats hashing one.
-pub fn field<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
-    match object.as_object()? {
-        small if small.len() <= 12 => small
-            .iter()
-            .find(|(name, _)| *name == key)
-            .map(|(_, value)| value),
-        large => large.get(key),
-    }
-}
-
+#[inline]
 pub fn text<'a>(object: &'a Value, key: &str) -> Option<&'a str> {
     field(object, key)?.as_str()
 }
 
 /// The items of a field that is a list; nothing otherwise.
+#[inline]
 pub fn list<'a>(object: &'a Value, key: &str) -> &'a [Value] {
     field(object, key)
         .and_then(Value::as_array)
         .map_or(&[], Vec::as_slice)
-}
-
-/// The `type` names of a schema, whether it holds one or a list.
-pub fn types(schema: &Value) -> impl Iterator<Item = &str> {
-    let declared = match field(schema, "type") {
-        Some(Value::Array(names)) => names.as_slice(),
-        other => other.map_or(&[][..], std::slice::from_ref),
-    };
-    declared.iter().filter_map(Value::as_str)
 }
 
 /// True when `value` has one of the schema's types, or the schema names none that exists.

@@ -1,14 +1,12 @@
 //! Finds the credentials in a document, and keeps them out of everything that is said about it.
 
-use std::ops::Range;
-
 use aho_corasick::AhoCorasick;
 use foldhash::HashSet;
 
 use super::credentials::{self, Credential, REDACTED};
-use super::strings::{self, Text};
+use super::strings::Text;
 use crate::diagnostic::{Diagnostic, Location, Source};
-use crate::document::{Document, Syntax};
+use crate::document::Document;
 
 /// A message may quote only the start of a value, so this much of a secret gives it away.
 const TELLING_BYTES: usize = 6;
@@ -28,42 +26,49 @@ pub struct Secret {
     pub is_doubtful: bool,
 }
 
-pub fn find(document: &Document) -> Vec<Secret> {
+/// Adds the secrets of one string.
+pub fn in_text(text: &Text<'_, '_>, secrets: &mut Vec<Secret>) {
+    if text.text.len() < credentials::SHORTEST || text.is_key && text.text.len() < 20 {
+        return;
+    }
+    let document = text.document;
+    for (index, Credential { kind, span }) in credentials_in(text).into_iter().enumerate() {
+        // Each look at the text around a secret takes a pass over it.
+        let is_early = index < MOST_PLACED;
+        let is_doubtful = is_early
+            && kind == credentials::UNKNOWN_KIND
+            && text.text[..span.start].matches("```").count() % 2 == 1;
+        let (pointer, secret) = (text.pointer(), &text.text[span]);
+        let whole = if text.is_key {
+            document.locate_key(&pointer)
+        } else {
+            document.locate(&pointer)
+        };
+        let location = if is_early {
+            super::finding::narrow(whole, secret)
+        } else {
+            whole
+        };
+        secrets.push(Secret {
+            kind,
+            text: secret.to_owned(),
+            pointer,
+            location,
+            is_doubtful,
+        });
+    }
+}
+
+/// The secrets in comments, other than those that are `known` from values.
+pub fn in_comments(document: &Document, known: &[Secret]) -> Vec<Secret> {
+    let known: HashSet<&str> = known.iter().map(|secret| secret.text.as_str()).collect();
     let mut secrets = Vec::new();
-    strings::walk(document.value(), &mut |text| {
-        for (index, Credential { kind, span }) in in_text(text).into_iter().enumerate() {
-            // Each look at the text around a secret takes a pass over it.
-            let is_early = index < MOST_PLACED;
-            let is_doubtful = is_early
-                && kind == credentials::UNKNOWN_KIND
-                && text.text[..span.start].matches("```").count() % 2 == 1;
-            let (pointer, secret) = (text.pointer(), &text.text[span]);
-            let whole = if text.is_key {
-                document.locate_key(&pointer)
-            } else {
-                document.locate(&pointer)
-            };
-            let location = if is_early {
-                super::finding::narrow(whole, secret)
-            } else {
-                whole
-            };
-            secrets.push(Secret {
-                kind,
-                text: secret.to_owned(),
-                pointer,
-                location,
-                is_doubtful,
-            });
-        }
-    });
-    let known: HashSet<String> = secrets.iter().map(|secret| secret.text.clone()).collect();
     let source = document.source();
-    for comment in possible_comments(document) {
+    for comment in document.possible_comments() {
         for Credential { kind, span } in credentials::find(&source.text()[comment.clone()]) {
             let location = source.location(comment.start + span.start..comment.start + span.end);
             let text = location.text().to_owned();
-            if !known.contains(&text) && !is_in_value(document, location.span.start) {
+            if !known.contains(text.as_str()) && !is_in_value(document, location.span.start) {
                 secrets.push(Secret {
                     kind,
                     text,
@@ -77,10 +82,7 @@ pub fn find(document: &Document) -> Vec<Secret> {
     secrets
 }
 
-fn in_text(text: &Text<'_, '_>) -> Vec<Credential> {
-    if text.text.len() < credentials::SHORTEST || text.is_key && text.text.len() < 20 {
-        return Vec::new();
-    }
+fn credentials_in(text: &Text<'_, '_>) -> Vec<Credential> {
     let found = credentials::find(text.text);
     let name = text
         .keys()
@@ -95,25 +97,6 @@ fn in_text(text: &Text<'_, '_>) -> Vec<Credential> {
         }];
     }
     found
-}
-
-/// Each line from its first comment mark on, though the mark may stand inside a string.
-fn possible_comments(document: &Document) -> Vec<Range<usize>> {
-    let text = document.source().text();
-    let mark = if document.syntax() == Syntax::Json {
-        b'/'
-    } else {
-        b'#'
-    };
-    let mut comments: Vec<Range<usize>> = Vec::new();
-    for at in memchr::memchr_iter(mark, text.as_bytes()) {
-        let is_mark =
-            mark == b'#' || text[at + 1..].starts_with(['/', '*']) && !text[..at].ends_with(':');
-        if is_mark && comments.last().is_none_or(|last| last.end <= at) {
-            comments.push(at..text[at..].find('\n').map_or(text.len(), |end| at + end));
-        }
-    }
-    comments
 }
 
 fn is_in_value(document: &Document, offset: usize) -> bool {

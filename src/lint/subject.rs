@@ -8,10 +8,9 @@ use serde_json::Value;
 use super::Config;
 use super::finding::Place;
 use super::params::{self, Param};
-use super::prose::{Class, Mention, Prose, Sentence, Stem, Word, mentions};
+use super::prose::{Class, Mention, Prose, Sentence, Stem, Word, notable_mentions};
 use super::schemas::{Subschema, field, list};
 use super::score::{self, Score};
-use super::secrets::{self, Secret};
 use crate::spec::{Spec, Tool, schema};
 
 pub struct Server<'a> {
@@ -23,8 +22,6 @@ pub struct Server<'a> {
     name_stems: OnceLock<HashSet<Stem>>,
     name_endings: OnceLock<HashSet<String>>,
     vocabulary: OnceLock<HashSet<String>>,
-    secrets: OnceLock<Vec<Secret>>,
-    costs: OnceLock<Vec<usize>>,
 }
 
 pub struct Subject<'a> {
@@ -38,6 +35,8 @@ pub struct Subject<'a> {
     pub schemas: Vec<Subschema<'a>>,
     pub params: Vec<Param<'a>>,
     pub score: Score,
+    /// The names that stand out, each with the index of the parameter whose text holds it.
+    mentions: Vec<(Mention<'a>, Option<usize>)>,
 }
 
 impl<'a> Server<'a> {
@@ -58,8 +57,6 @@ impl<'a> Server<'a> {
             name_stems: OnceLock::new(),
             name_endings: OnceLock::new(),
             vocabulary: OnceLock::new(),
-            secrets: OnceLock::new(),
-            costs: OnceLock::new(),
         }
     }
 
@@ -94,8 +91,11 @@ impl<'a> Server<'a> {
             });
             endings.map(str::to_owned).collect()
         };
-        self.tools_by_name
-            .contains_key(name.rsplit("__").next().unwrap_or(name))
+        let unprefixed = match name.contains("__") {
+            true => name.rsplit("__").next().unwrap_or(name),
+            false => name,
+        };
+        self.tools_by_name.contains_key(unprefixed)
             || self.name_endings.get_or_init(all).contains(name)
     }
 
@@ -133,17 +133,6 @@ impl<'a> Server<'a> {
         };
         self.vocabulary.get_or_init(all)
     }
-
-    /// Each tool's estimated tokens.
-    pub fn costs(&self) -> &[usize] {
-        self.costs
-            .get_or_init(|| self.spec.tools.iter().map(super::cost::tokens).collect())
-    }
-
-    pub fn secrets(&self) -> &[Secret] {
-        self.secrets
-            .get_or_init(|| secrets::find(&self.spec.document))
-    }
 }
 
 impl<'a> Subject<'a> {
@@ -151,13 +140,23 @@ impl<'a> Subject<'a> {
         let tool = &server.spec.tools[index];
         let description = Prose::new(tool.description.as_deref().unwrap_or_default());
         let schemas = Subschema::all(tool);
+        let params = params::all(&schemas, description.text);
+        let texts = params
+            .iter()
+            .enumerate()
+            .filter_map(|(index, param)| Some((param.description.as_ref()?, Some(index))));
+        let mut names = Vec::new();
+        for (prose, index) in std::iter::once((&description, None)).chain(texts) {
+            names.extend(notable_mentions(prose.text).map(|mention| (mention, index)));
+        }
         let mut subject = Self {
             server,
             tool,
             name: &server.names[index],
             sentences: description.sentences(),
             is_english: description.is_english(),
-            params: params::all(&schemas, description.text),
+            params,
+            mentions: names,
             description,
             schemas,
             score: Score::default(),
@@ -177,11 +176,10 @@ impl<'a> Subject<'a> {
 
     /// Every possible name in [`Self::texts`].
     pub fn mentions(&self) -> impl Iterator<Item = (Mention<'a>, Option<&Param<'a>>)> {
-        self.texts().flat_map(|(prose, param)| {
-            mentions(prose.text)
-                .filter(Mention::stands_out)
-                .map(move |mention| (mention, param))
-        })
+        let with_param = |&(mention, index): &(Mention<'a>, Option<usize>)| {
+            (mention, index.map(|index| &self.params[index]))
+        };
+        self.mentions.iter().map(with_param)
     }
 
     /// The names of the tool's own properties and listed values, in and out.

@@ -4,9 +4,10 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
-use super::Report;
+use super::{BATCH, Report};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::lint::Part;
+use crate::parallel;
 
 #[derive(Serialize)]
 struct Output<'a> {
@@ -51,7 +52,7 @@ pub fn render(report: &Report<'_>) -> String {
     });
     to_text(&Output {
         tools: tools.collect(),
-        findings: report.findings.iter().map(Finding::of).collect(),
+        findings: parallel::map_batched(report.findings, BATCH, Finding::of),
     })
 }
 
@@ -82,19 +83,16 @@ pub fn to_text(value: &impl Serialize) -> String {
     if memchr::memmem::find(text.as_bytes(), b"##[").is_some() {
         text = text.replace("##[", "##\\u005b");
     }
-    // The first bytes of DEL, the C1 controls and the bidi controls.
-    if memchr::memchr3(0x7f, 0xc2, 0xe2, text.as_bytes()).is_none() {
-        return text;
-    }
     let is_hazard =
         |c| matches!(c, '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let mut safe = String::with_capacity(text.len());
-    for piece in text.split_inclusive(is_hazard) {
-        safe.push_str(piece);
-        if let Some(hazard) = piece.chars().next_back().filter(|&c| is_hazard(c)) {
-            safe.pop();
-            let _ = write!(safe, "\\u{:04x}", u32::from(hazard));
+    let (mut safe, mut copied) = (String::new(), 0);
+    // The first bytes of DEL, the C1 controls and the bidi controls.
+    for at in memchr::memchr3_iter(0x7f, 0xc2, 0xe2, text.as_bytes()) {
+        if let Some(hazard) = text[at..].chars().next().filter(|&c| is_hazard(c)) {
+            let _ = write!(safe, "{}\\u{:04x}", &text[copied..at], u32::from(hazard));
+            copied = at + hazard.len_utf8();
         }
     }
-    safe
+    text.replace_range(..copied, &safe);
+    text
 }

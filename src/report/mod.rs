@@ -11,6 +11,9 @@ use std::borrow::Cow;
 use crate::diagnostic::{Diagnostic, Severity, printable};
 use crate::lint::{Checked, ToolScore};
 
+/// Findings are handed to threads this many at a time.
+const BATCH: usize = 128;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     #[default]

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -19,37 +20,73 @@ const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'_')
     .remove(b'~');
 
+#[derive(Serialize)]
+struct Log<'a> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    version: &'static str,
+    runs: [Run<'a>; 1],
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<'a> {
+    tool: Value,
+    column_kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invocations: Option<Value>,
+    results: Vec<Alert<'a>>,
+}
+
+/// A result that is built only as it is written: all of them at once take more memory than the spec.
+struct Alert<'a> {
+    finding: &'a Diagnostic,
+    fingerprint: &'a str,
+}
+
+impl Serialize for Alert<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        result(self.finding, self.fingerprint).serialize(serializer)
+    }
+}
+
 pub fn render(report: &Report<'_>) -> String {
     let mut findings: Vec<_> = report.findings.iter().zip(fingerprints(report)).collect();
     findings.sort_by_key(|(finding, _)| Reverse(finding.severity));
     let left_out = findings.len().saturating_sub(MOST_RESULTS);
     findings.truncate(MOST_RESULTS);
 
-    let mut run = json!({
-        "tool": { "driver": {
-            "name": env!("CARGO_PKG_NAME"),
-            "semanticVersion": env!("CARGO_PKG_VERSION"),
-            "rules": report.rules.iter().map(rule).collect::<Value>(),
-        } },
-        "columnKind": "unicodeCodePoints",
-    });
-    if left_out > 0 {
-        let text = format!(
-            "the {left_out} least severe findings were left out, as GitHub takes {MOST_RESULTS}"
-        );
-        run["invocations"] = json!([{
-            "executionSuccessful": true,
-            "toolExecutionNotifications": [{ "level": "warning", "message": { "text": text } }],
-        }]);
-    }
-    run["results"] = findings
-        .into_iter()
-        .map(|(finding, fingerprint)| result(finding, fingerprint))
-        .collect();
-    let mut log =
-        json!({ "$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0" });
-    log["runs"] = vec![run].into();
+    let log = Log {
+        schema: "https://json.schemastore.org/sarif-2.1.0.json",
+        version: "2.1.0",
+        runs: [Run {
+            tool: json!({ "driver": {
+                "name": env!("CARGO_PKG_NAME"),
+                "semanticVersion": env!("CARGO_PKG_VERSION"),
+                "rules": report.rules.iter().map(rule).collect::<Value>(),
+            } }),
+            column_kind: "unicodeCodePoints",
+            invocations: (left_out > 0).then(|| invocations(left_out)),
+            results: findings
+                .iter()
+                .map(|(finding, fingerprint)| Alert {
+                    finding,
+                    fingerprint,
+                })
+                .collect(),
+        }],
+    };
     json::to_text(&log)
+}
+
+fn invocations(left_out: usize) -> Value {
+    let text = format!(
+        "the {left_out} least severe findings were left out, as GitHub takes {MOST_RESULTS}"
+    );
+    json!([{
+        "executionSuccessful": true,
+        "toolExecutionNotifications": [{ "level": "warning", "message": { "text": text } }],
+    }])
 }
 
 fn rule(rule: &RuleSummary) -> Value {
@@ -63,7 +100,7 @@ fn rule(rule: &RuleSummary) -> Value {
     })
 }
 
-fn result(finding: &Diagnostic, fingerprint: String) -> Value {
+fn result(finding: &Diagnostic, fingerprint: &str) -> Value {
     // In a SARIF message, `[text](target)` is a link and `{0}` a placeholder.
     let text = full_message(finding)
         .replace('\\', "\\\\")
@@ -115,10 +152,10 @@ fn fingerprints(report: &Report<'_>) -> Vec<String> {
                 .join("/")
         });
         let digest = Sha256::digest(format!("{:?}", (finding.rule, &finding.tool, place)));
-        let hash: String = digest[..12]
+        let leading = digest[..12]
             .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
+            .fold(0, |number, &byte| number << 8 | u128::from(byte));
+        let hash = format!("{leading:024x}");
         let occurrence = seen.entry(hash.clone()).or_default();
         *occurrence += 1;
         format!("{hash}:{occurrence}")

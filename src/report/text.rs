@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use anstyle::Style;
 
-use super::{Report, counted, one_line};
+use super::{BATCH, Report, counted, one_line};
 use crate::diagnostic::{Diagnostic, Severity, defuse};
+use crate::parallel;
 
 const HEADING: Style = Style::new().bold();
 /// With more findings than this, source lines would only bury them.
@@ -15,17 +16,12 @@ const WIDEST_NAME: usize = 40;
 
 pub fn render(report: &Report<'_>) -> String {
     let shown: Vec<_> = report.shown().collect();
-    let mut text = String::new();
-    if report.is_brief && shown.len() > MOST_DRAWN {
-        text.extend(shown.iter().map(|finding| short_form(finding)));
-        text = defuse(&text) + "\n";
+    let mut text = if report.is_brief && shown.len() > MOST_DRAWN {
+        parallel::map_batched(&shown, BATCH, |finding| short_form(finding)).concat() + "\n"
     } else {
-        text.extend(
-            shown
-                .iter()
-                .map(|finding| finding.render(report.is_styled) + "\n\n"),
-        );
-    }
+        let draw = |finding: &&Diagnostic| finding.render(report.is_styled) + "\n\n";
+        parallel::map_batched(&shown, BATCH, draw).concat()
+    };
     text += &defuse(&scores(report));
     text += &report.tally();
     if !report.scores.is_empty() {
@@ -61,7 +57,7 @@ fn short_form(finding: &Diagnostic) -> String {
         "{place}{}[{rule}]: {}; {help}",
         finding.severity, finding.message
     );
-    format!("{}\n", one_line(&line))
+    defuse(&one_line(&line)) + "\n"
 }
 
 fn scores(report: &Report<'_>) -> String {

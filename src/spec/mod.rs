@@ -12,7 +12,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::document::{Document, child_pointer, pointer_keys};
+use crate::document::{Address, Document, child_pointer, pointer_keys};
 
 pub use action::{Body, BodyValue, Command, CommandItem, Field, FieldValue, Http, Part, Style};
 pub use template::{Piece, Template};
@@ -83,7 +83,7 @@ pub struct Tool {
 /// take a third of the time and memory of reading a large tool list.
 pub enum Schema {
     Made(Value),
-    Written(Arc<Document>, String),
+    Written(Arc<Document>, Address),
 }
 
 /// How a tool's arguments were written.
@@ -155,16 +155,7 @@ impl Deref for Schema {
     fn deref(&self) -> &Value {
         match self {
             Self::Made(schema) => schema,
-            // The reader's own pointers have nothing to unescape.
-            Self::Written(document, pointer) => {
-                pointer
-                    .split('/')
-                    .skip(1)
-                    .fold(document.value(), |parent, key| {
-                        key.parse()
-                            .map_or_else(|_| &parent[key], |index: usize| &parent[index])
-                    })
-            }
+            Self::Written(document, address) => document.value_at(address),
         }
     }
 }
@@ -184,7 +175,7 @@ impl EnvVar {
 
 impl Tool {
     pub fn annotation(&self, name: &str) -> Option<&Value> {
-        self.passed_through.get("annotations")?.get(name)
+        schema::field(self.passed_through.get("annotations")?, name)
     }
 
     /// The tool as `tools/list` shows it.

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::document::child_pointer;
+use crate::document::push_key;
 
 /// Keywords whose value is one schema, or a list of them.
 pub const NESTED: &[&str] = &[
@@ -77,28 +77,31 @@ pub const PLAIN: &[&str] = &[
 
 /// Visits `schema` and every schema inside it, parents first, each with its JSON Pointer.
 pub fn walk<'a>(schema: &'a Value, visit: &mut impl FnMut(&str, &'a Value)) {
-    walk_from("", schema, visit);
+    walk_from(&mut String::with_capacity(128), schema, visit);
 }
 
-fn walk_from<'a>(pointer: &str, schema: &'a Value, visit: &mut impl FnMut(&str, &'a Value)) {
+fn walk_from<'a>(pointer: &mut String, schema: &'a Value, visit: &mut impl FnMut(&str, &'a Value)) {
     let Some(keywords) = schema.as_object() else {
         return;
     };
     visit(pointer, schema);
+    let own = pointer.len();
+    let mut descend = |keys: &[&str], inner: &'a Value| {
+        keys.iter().for_each(|key| push_key(pointer, key));
+        walk_from(pointer, inner, visit);
+        pointer.truncate(own);
+    };
     for (keyword, value) in keywords {
         match value {
             Value::Object(named) if NAMED.contains(&keyword.as_str()) => {
-                let parent = format!("{pointer}/{keyword}");
-                named.iter().for_each(|(name, inner)| {
-                    walk_from(&child_pointer(&parent, name), inner, visit)
-                });
+                for (name, inner) in named {
+                    descend(&[keyword, name], inner);
+                }
             }
-            Value::Object(_) if NESTED.contains(&keyword.as_str()) => {
-                walk_from(&format!("{pointer}/{keyword}"), value, visit)
-            }
+            Value::Object(_) if NESTED.contains(&keyword.as_str()) => descend(&[keyword], value),
             Value::Array(list) if NESTED.contains(&keyword.as_str()) => {
                 for (index, inner) in list.iter().enumerate() {
-                    walk_from(&format!("{pointer}/{keyword}/{index}"), inner, visit);
+                    descend(&[keyword, &index.to_string()], inner);
                 }
             }
             _ => {}
@@ -128,20 +131,31 @@ pub fn resolve<'a>(root: &'a Value, reference: &str) -> Option<&'a Value> {
     anchored
 }
 
+/// An object's field. Most schemas are so small that comparing keys beats hashing one.
+#[inline]
+pub fn field<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
+    match object.as_object()? {
+        small if small.len() <= 12 => small
+            .iter()
+            .find(|(name, _)| *name == key)
+            .map(|(_, value)| value),
+        large => large.get(key),
+    }
+}
+
 /// The names in a schema's `type`, whether it holds one or a list.
 pub fn types(schema: &Value) -> impl Iterator<Item = &str> {
-    let declared = &schema["type"];
-    declared
-        .as_array()
-        .map_or(std::slice::from_ref(declared), Vec::as_slice)
-        .iter()
-        .filter_map(Value::as_str)
+    let declared = match field(schema, "type") {
+        Some(Value::Array(names)) => names.as_slice(),
+        other => other.map_or(&[][..], std::slice::from_ref),
+    };
+    declared.iter().filter_map(Value::as_str)
 }
 
 /// A schema's `properties`, in order.
 pub fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    schema["properties"]
-        .as_object()
+    field(schema, "properties")
+        .and_then(Value::as_object)
         .into_iter()
         .flatten()
         .map(|(name, inner)| (name.as_str(), inner))

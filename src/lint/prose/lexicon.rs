@@ -2,10 +2,12 @@
 
 use std::hash::BuildHasher;
 use std::ops::{BitOr, BitOrAssign};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
+
+use super::Word;
 
 /// A set of word classes, each a section of `words.txt`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -92,6 +94,26 @@ impl BitOr for Class {
 impl BitOrAssign for Class {
     fn bitor_assign(&mut self, other: Self) {
         self.0 |= other.0;
+    }
+}
+
+/// Space-separated, lowercase words that many texts are searched for, with any ending.
+pub struct WordList {
+    words: &'static str,
+    stems: OnceLock<Vec<Stem>>,
+}
+
+impl WordList {
+    pub const fn new(words: &'static str) -> Self {
+        Self {
+            words,
+            stems: OnceLock::new(),
+        }
+    }
+
+    pub fn has(&self, word: &Word) -> bool {
+        let stems = || self.words.split(' ').map(stem).collect();
+        self.stems.get_or_init(stems).contains(&word.stem)
     }
 }
 

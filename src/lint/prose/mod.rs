@@ -10,8 +10,8 @@ mod sentences;
 use std::ops::Range;
 
 pub use fields::Fields;
-pub use lexicon::{Class, Stem, stem};
-pub use names::{Mention, mentions};
+pub use lexicon::{Class, Stem, WordList, stem};
+pub use names::{Mention, mentions, notable_mentions};
 pub use pattern::{Match, Pattern};
 pub use salad::is_word_salad;
 pub use sentences::{Kind, Sentence};
@@ -32,6 +32,7 @@ pub struct Word {
     pub end: usize,
     pub stem: Stem,
     pub class: Class,
+    is_ascii: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,7 +82,8 @@ impl<'a> Prose<'a> {
 
     fn push(&mut self, Range { start, end }: Range<usize>, mut class: Class) {
         let text = &self.lower[start..end];
-        let stem = if text.is_ascii() {
+        let is_ascii = text.is_ascii();
+        let stem = if is_ascii {
             stem(text)
         } else {
             stem(&text.to_lowercase())
@@ -97,6 +99,7 @@ impl<'a> Prose<'a> {
             end,
             stem,
             class,
+            is_ascii,
         });
     }
 
@@ -126,10 +129,12 @@ impl<'a> Prose<'a> {
     pub fn are_english(&self, words: &[Word]) -> bool {
         let (mut english, mut foreign) = (0, 0);
         for word in words {
-            let text = self.word(word);
-            if word.class.is(Class::FOREIGN) || !text.is_ascii() {
+            if word.class.is(Class::FOREIGN) || !word.is_ascii {
                 foreign += 1;
-            } else if text.len() > 2 && word.class != Class::NONE && word.class != Class::NUMBER {
+            } else if word.end - word.start > 2
+                && word.class != Class::NONE
+                && word.class != Class::NUMBER
+            {
                 english += 1;
             }
         }

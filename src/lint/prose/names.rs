@@ -1,5 +1,9 @@
 //! Finds what may be the name of a tool or a parameter in running text.
 
+use std::iter::successors;
+
+use crate::lint::byte_set::ByteSet;
+
 /// A run of letters, digits, `_` and `-`.
 #[derive(Clone, Copy, Debug)]
 pub struct Mention<'a> {
@@ -10,25 +14,55 @@ pub struct Mention<'a> {
 
 const QUOTES: [char; 8] = ['`', '\'', '"', '*', '‘', '’', '“', '”'];
 
+/// The starts of the words that say that a name came before.
+const NOUNS: [&[u8; 5]; 3] = [b" para", b" argu", b" tool"];
+static NAME_BYTES: ByteSet = ByteSet::alphanumeric_and(b"_-");
+
 pub fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
-    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-');
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let start = at
-            + text.as_bytes()[at..]
-                .iter()
-                .position(|byte| byte.is_ascii_alphabetic() || *byte == b'_')?;
-        at = start
-            + text.as_bytes()[start..]
-                .iter()
-                .take_while(|byte| is_part(byte))
-                .count();
-        Some(Mention {
-            name: &text[start..at],
-            before: &text[..start],
-            after: &text[at..],
-        })
+    successors(next_mention(text, 0), |last| next_mention(text, last.end()))
+}
+
+/// The mentions that are not the ordinary words which make up nearly all of a text.
+pub fn notable_mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
+    successors(next_notable(text, 0), |last| next_notable(text, last.end()))
+}
+
+fn next_mention(text: &str, from: usize) -> Option<Mention<'_>> {
+    let bytes = text.as_bytes();
+    let is_first = |byte: &u8| byte.is_ascii_alphabetic() || *byte == b'_';
+    let start = from + bytes[from..].iter().position(is_first)?;
+    let end = start
+        + bytes[start..]
+            .iter()
+            .take_while(|byte| NAME_BYTES.has(**byte))
+            .count();
+    Some(Mention {
+        name: &text[start..end],
+        before: &text[..start],
+        after: &text[end..],
     })
+}
+
+fn next_notable(text: &str, mut from: usize) -> Option<Mention<'_>> {
+    let bytes = text.as_bytes();
+    loop {
+        let sign = from + (from..bytes.len()).position(|at| may_mark_name(&bytes[at..]))?;
+        let in_name = |byte: &&u8| NAME_BYTES.has(**byte);
+        let start = sign - bytes[from..sign].iter().rev().take_while(in_name).count();
+        let mention = next_mention(text, start)?;
+        if mention.stands_out() {
+            return Some(mention);
+        }
+        from = mention.end();
+    }
+}
+
+/// False within lowercase words and the spaces between them, unless a noun such as "tool" is next.
+fn may_mark_name(rest: &[u8]) -> bool {
+    let is_noun_next = rest
+        .first_chunk()
+        .is_some_and(|next| NOUNS.iter().fold(false, |is, noun| is | (next == *noun)));
+    !(rest[0].is_ascii_lowercase() | (rest[0] == b' ')) | is_noun_next
 }
 
 impl<'a> Mention<'a> {
@@ -81,18 +115,20 @@ impl<'a> Mention<'a> {
         self.after.strip_prefix("()").unwrap_or(self.after)
     }
 
-    /// False for the ordinary words that make up nearly all of a text.
-    pub fn stands_out(&self) -> bool {
+    fn end(&self) -> usize {
+        self.before.len() + self.name.len()
+    }
+
+    fn stands_out(&self) -> bool {
         self.name
             .bytes()
             .skip(1)
             .any(|byte| !byte.is_ascii_lowercase())
             || self.is_quoted()
             || self.after.starts_with('=')
-            || matches!(
-                self.after.as_bytes().get(..5),
-                Some(b" para" | b" argu" | b" tool")
-            )
+            || NOUNS
+                .iter()
+                .any(|noun| self.after.as_bytes().starts_with(*noun))
     }
 
     /// The text of an entry such as `- name (str): text`, `name - text` or `:param name: text`.
@@ -128,4 +164,23 @@ impl<'a> Mention<'a> {
 fn first_line(text: &str) -> &str {
     let text = text[..text.floor_char_boundary(400)].trim_start();
     text.lines().next().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 4000, ..Config::default() })]
+
+        #[test]
+        fn skipping_ordinary_words_loses_no_name(text in "(ab|Ab|AB|a_b|2|-|[ ]{1,2}|`|“|=|\\(\\)|tool|param|ż|\\.){0,16}") {
+            let all: Vec<_> = mentions(&text).filter(Mention::stands_out).map(|name| name.end()).collect();
+            let quick: Vec<_> = notable_mentions(&text).map(|name| name.end()).collect();
+            prop_assert_eq!(all, quick);
+        }
+    }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
 /// Rules look around each match, so without a limit a long text would take quadratic time.
@@ -13,6 +14,7 @@ pub struct Pattern {
     /// Every match holds one of these. Compiling all patterns would take longer than a small run.
     needles: &'static [&'static str],
     source: &'static str,
+    finder: OnceLock<AhoCorasick>,
     compiled: OnceLock<Regex>,
 }
 
@@ -26,6 +28,7 @@ impl Pattern {
         Self {
             needles,
             source,
+            finder: OnceLock::new(),
             compiled: OnceLock::new(),
         }
     }
@@ -53,8 +56,21 @@ impl Pattern {
                 .build()
                 .expect("the pattern is valid")
         };
-        let may_match = self.needles.iter().any(|needle| lower.contains(needle));
-        may_match.then(|| self.compiled.get_or_init(compile))
+        self.may_match(lower)
+            .then(|| self.compiled.get_or_init(compile))
+    }
+
+    /// False when neither the text nor any part of it can match.
+    pub fn may_match(&self, lower: &str) -> bool {
+        let build = || {
+            // The cheapest kind to build, and the kind of match that is sought many bytes at a time.
+            AhoCorasick::builder()
+                .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+                .match_kind(MatchKind::LeftmostFirst)
+                .build(self.needles)
+                .expect("the needles are short")
+        };
+        self.finder.get_or_init(build).is_match(lower)
     }
 }
 

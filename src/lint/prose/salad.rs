@@ -18,6 +18,9 @@ pub fn is_word_salad(prose: &Prose<'_>, kind: Kind, words: &[Word]) -> bool {
         count(Class::CUE),
         count(Class::READS | Class::WRITES),
     );
+    if grammar > 0 && cues < 5 {
+        return false;
+    }
     let text = &prose.text[words[0].start..words[words.len() - 1].end];
     let has_structure =
         text.contains(['(', ':', '_', '`', '"', '=', '/', '|', '{']) || !text.is_ascii();

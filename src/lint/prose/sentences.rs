@@ -34,9 +34,14 @@ impl Prose<'_> {
             let next = self.words.get(index + 1);
             let gap =
                 &self.text[word.end..next.map_or(self.text.len(), |next| next.start.max(word.end))];
+            // Nearly every gap is a space before a lowercase letter, which ends nothing.
+            let following = self.text.as_bytes().get(word.end + 1);
+            if gap == " " && following.is_some_and(u8::is_ascii_lowercase) {
+                continue;
+            }
             let is_label =
                 index - first < 4 && gap.trim_start_matches('*').starts_with([':', '：']);
-            let is_heading = lead.trim_end().ends_with('#') && gap.contains('\n')
+            let is_heading = gap.contains('\n') && lead.trim_end().ends_with('#')
                 || is_label
                     && (gap.contains('\n')
                         || self.words[first..=index]
@@ -46,7 +51,7 @@ impl Prose<'_> {
             if !is_heading && next.is_some_and(|next| !self.ends_sentence(word, gap, next)) {
                 continue;
             }
-            in_code ^= lead.matches("```").count() % 2 == 1;
+            in_code ^= lead.len() >= 3 && lead.matches("```").count() % 2 == 1;
             if lead.contains('\n') {
                 in_list = lead
                     .rsplit('\n')

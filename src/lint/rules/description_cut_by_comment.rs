@@ -3,8 +3,7 @@ use crate::diagnostic::Severity;
 use crate::document::Syntax;
 use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::prose::{Class, Prose};
-use crate::lint::strings;
-use crate::lint::subject::Server;
+use crate::lint::strings::Text;
 
 pub static RULE: Rule = Rule {
     name: "description-cut-by-comment",
@@ -20,48 +19,38 @@ pub static RULE: Rule = Rule {
 - name: post_alert
   description: "Posts an alert to the #incidents channel. Returns its link."
 "#,
-    check: Check::Server(check),
+    check: Check::Text(check),
 };
 
-fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
-    let document = &server.spec.document;
-    let source = document.source();
-    if document.syntax() != Syntax::Yaml || !source.text().contains(" #") {
-        return;
+fn check(value: &Text<'_, '_>) -> Option<Finding> {
+    let (document, source) = (value.document, value.document.source());
+    if document.syntax() != Syntax::Yaml
+        || value.is_key
+        || !matches!(
+            value.keys().next(),
+            Some("description" | "title" | "instructions")
+        )
+    {
+        return None;
     }
-    strings::walk(document.value(), &mut |value| {
-        if value.is_key
-            || !matches!(
-                value.keys().next(),
-                Some("description" | "title" | "instructions")
-            )
-        {
-            return;
-        }
-        let written = document.locate(&value.pointer());
-        let rest = source.text()[written.span.end..]
-            .lines()
-            .next()
-            .unwrap_or_default();
-        let is_plain =
-            !written.text().starts_with(['"', '\'', '|', '>']) && !written.text().ends_with('\n');
-        if is_plain
-            && let Some(comment) = rest.trim_start().strip_prefix('#')
-            && is_cut(value.text, rest, comment)
-        {
-            let start = written.span.end + rest.len() - comment.len() - 1;
-            let message = format!(
-                "YAML reads \"#{}\" as a comment, so the text ends before it",
-                excerpt(comment)
-            );
-            let finding = Finding::new(
-                Place::Document(value.pointer()),
-                message,
-                "put the whole text in quotes",
-            );
-            found.push(finding.on(source.location(start..written.span.end + rest.len())));
-        }
-    });
+    let written = document.locate(&value.pointer());
+    let rest = source.text()[written.span.end..].lines().next()?;
+    let comment = rest.trim_start().strip_prefix('#')?;
+    let is_plain =
+        !written.text().starts_with(['"', '\'', '|', '>']) && !written.text().ends_with('\n');
+    (is_plain && is_cut(value.text, rest, comment)).then(|| {
+        let start = written.span.end + rest.len() - comment.len() - 1;
+        let message = format!(
+            "YAML reads \"#{}\" as a comment, so the text ends before it",
+            excerpt(comment)
+        );
+        Finding::new(
+            Place::Document(value.pointer()),
+            message,
+            "put the whole text in quotes",
+        )
+        .on(source.location(start..written.span.end + rest.len()))
+    })
 }
 
 fn is_cut(kept: &str, rest: &str, comment: &str) -> bool {

@@ -1,11 +1,11 @@
 use std::ops::Range;
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
-use crate::lint::prose::{Class, Kind, Prose, Sentence, Stem, Word, is_word_salad, stem};
+use crate::lint::prose::{Class, Kind, Prose, Sentence, Stem, Word, WordList, is_word_salad, stem};
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
@@ -31,7 +31,9 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     if subject.is_vague() {
         return;
     }
-    let mut said: HashSet<Stem> = subject.name.words.iter().map(|word| word.stem).collect();
+    let mut said: HashSet<Stem> =
+        HashSet::with_capacity(prose.words.len() + subject.name.words.len());
+    said.extend(subject.name.words.iter().map(|word| word.stem));
     let mut sentences: HashSet<&str> = HashSet::default();
     let mut faults = subject
         .sentences
@@ -41,7 +43,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             let words = prose.words_of(sentence);
             let news = words
                 .iter()
-                .filter(|word| said.insert(word.stem) && word.is_specific())
+                .filter(|word| word.is_specific() && said.insert(word.stem))
                 .count();
             if sentence.kind != Kind::Plain || is_in_entry(prose, sentence) {
                 return None;
@@ -165,37 +167,16 @@ fn names_object(subject: &Subject<'_>, words: &[Word]) -> bool {
 /// True for a cue or a remark on the tool with no content, but not for "Returns nothing" or
 /// "Requires authentication".
 fn is_hollow(words: &[Word]) -> bool {
-    let telling = [
-        "nothing",
-        "no",
-        "not",
-        "json",
-        "text",
-        "string",
-        "list",
-        "error",
-        "default",
-        "first",
-        "only",
-        "before",
-        "after",
-        "all",
-        "both",
-        "automatically",
-        "exist",
-        "step",
-        "who",
-        "whose",
-        "why",
-        "g",
-    ]
-    .map(stem);
+    static TELLING: WordList = WordList::new(
+        "nothing no not json text string list error default first only before after all both \
+         automatically exist step who whose why g",
+    );
     let has_content = |word: &Word| {
         word.is_specific()
             || word
                 .class
                 .is(Class::TECHNICAL | Class::CREDENTIAL | Class::WRITES)
-            || telling.contains(&word.stem)
+            || TELLING.has(word)
     };
     let plain = words
         .iter()

@@ -1,7 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, excerpt};
-use crate::lint::prose::{Class, Pattern, Prose, Word, stem};
+use crate::lint::prose::{Class, Pattern, Prose, Word, WordList, stem};
 use crate::lint::subject::{Subject, text_place};
 
 pub static RULE: Rule = Rule {
@@ -201,30 +201,36 @@ fn stub<'a>(
 
 /// True for a few words that are all about the missing text, as in "temporary, will fill in later".
 fn is_note_to_self(prose: &Prose<'_>, name: &str) -> bool {
-    const MARKS: &str = "tbd tba fixme wip";
-    const HINTS: &str = "placeholder stub later eventually temporary temp dummy need";
-    const CHORES: &str = "placeholder stub text description describe doc docs document add write \
-        fill replace change update fix later need now real proper better come soon implement";
-    let is_in = |list: &str, word: &Word| list.split(' ').any(|own| stem(own) == word.stem);
+    static MARKS: WordList = WordList::new("tbd tba fixme wip");
+    static HINTS: WordList =
+        WordList::new("placeholder stub later eventually temporary temp dummy need");
+    static CHORES: WordList = WordList::new(
+        "placeholder stub text description describe doc docs document add write fill replace \
+         change update fix later need now real proper better come soon implement",
+    );
     let is_mark = |word: &Word| {
-        (is_in(MARKS, word) || prose.words.len() > 2 && is_in(HINTS, word))
+        (MARKS.has(word) || prose.words.len() > 2 && HINTS.has(word))
             && !name.to_lowercase().contains(prose.word(word))
     };
-    let is_chore = |word: &Word| word.class.is(Class::FUNCTION) || is_in(CHORES, word);
+    let is_chore = |word: &Word| word.class.is(Class::FUNCTION) || CHORES.has(word);
     (2..=10).contains(&prose.words.len())
-        && prose.words.iter().all(|word| {
-            !word.class.is(Class::TECHNICAL | Class::NUMBER) && (is_chore(word) || is_mark(word))
-        })
+        && !prose.has(Class::TECHNICAL | Class::NUMBER)
+        && prose
+            .words
+            .iter()
+            .all(|word| is_chore(word) || is_mark(word))
         && prose.words.iter().any(is_mark)
         && prose.has_any("tbd fixme wip later description me now")
 }
 
 /// A marker such as `TODO:` that starts a sentence or a bracket, or stands last.
 fn marker<'a>(subject: &Subject<'_>, prose: &Prose<'a>) -> Option<&'a str> {
+    let markers = ["todo", "fixme", "tbd", "wip", "xxx"];
+    let stems = markers.map(stem);
     prose
         .words
         .iter()
-        .filter(|word| matches!(prose.word(word), "todo" | "fixme" | "tbd" | "wip" | "xxx"))
+        .filter(|word| stems.contains(&word.stem) && markers.contains(&prose.word(word)))
         .find_map(|word| {
             let (marker, before, after) = (
                 &prose.text[word.start..word.end],

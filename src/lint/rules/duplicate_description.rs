@@ -37,11 +37,14 @@ fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
             .unwrap_or_default()
             .trim()
             .trim_end_matches('.');
-        let mut key = Vec::with_capacity(description.len());
-        description
-            .split_ascii_whitespace()
-            .for_each(|word| key.extend_from_slice(word.as_bytes()));
-        key.make_ascii_lowercase();
+        let mut key = vec![0; description.len()];
+        let mut length = 0;
+        // Without a branch for each word, which costs more than the rest of the rule.
+        for byte in description.bytes() {
+            key[length] = byte.to_ascii_lowercase();
+            length += usize::from(!byte.is_ascii_whitespace());
+        }
+        key.truncate(length);
         if !key.is_empty() {
             groups.entry(key).or_default().push(tool);
         }

@@ -35,9 +35,7 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     let prose = param.description.as_ref().filter(|_| {
         param.has_type("string") && !param.has_any(&["enum", "const", "pattern", "oneOf"])
     })?;
-    let offer = claims::offers(prose)
-        .into_iter()
-        .find(|offer| offer.is_closed && offer.values.len() >= 2)?;
+    let offer = claims::closed_list(prose)?;
     if prose.has_any("separated combination multiple") {
         return None;
     }

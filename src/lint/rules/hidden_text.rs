@@ -1,8 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, excerpt};
-use crate::lint::strings;
-use crate::lint::subject::Server;
+use crate::lint::strings::Text;
 
 pub static RULE: Rule = Rule {
     name: "hidden-text",
@@ -21,58 +20,54 @@ pub static RULE: Rule = Rule {
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
 ",
-    check: Check::Server(check),
+    check: Check::Text(check),
 };
 
-fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
-    strings::walk(server.spec.document.value(), &mut |value| {
-        // Without an early exit the compiler checks many bytes at once.
-        if value.text.bytes().fold(true, |is_plain, byte| {
-            is_plain & (matches!(byte, b' '..=b'~') | (byte == b'\n'))
-        }) {
-            return;
-        }
-        let is_data = value.keys().next().is_some_and(|key| {
-            [
-                "pattern", "default", "const", "enum", "examples", "stdin", "command",
-            ]
-            .contains(&key)
-        });
-        let chars: Vec<char> = value.text.chars().collect();
-        let is_right_to_left = chars.iter().any(|c| matches!(c, '\u{590}'..='\u{8ff}'));
-        let hidden: Vec<(usize, &str)> = (0..chars.len())
-            .filter(|&at| !(is_data && chars[at].is_control()))
-            .filter_map(|at| Some((at, kind(&chars, at, is_right_to_left)?)))
-            .collect();
-        let Some(&(at, kind)) = hidden.first() else {
-            return;
-        };
-        let spelt: String = hidden
-            .iter()
-            .filter_map(|&(at, _)| untagged(chars[at]))
-            .collect();
-        let mut message = format!("the text holds {kind} (U+{:04X})", u32::from(chars[at]));
-        if !spelt.is_empty() {
-            message = format!("invisible tag characters spell \"{}\"", excerpt(&spelt));
-        } else if hidden.len() > 1 {
-            message += &format!(" and {} more", hidden.len() - 1);
-        }
-        let finding = value.finding(
-            &chars[at].to_string(),
-            message,
-            "delete the hidden characters, and find out how they got there",
-        );
-        let is_in_word = at > 0
-            && [at - 1, at + 1]
-                .iter()
-                .all(|&at| chars.get(at).is_some_and(char::is_ascii_alphanumeric));
-        let is_stray = hidden.len() == 1 && kind == ZERO_WIDTH && !is_in_word;
-        found.push(if is_stray {
-            finding.at_most(Severity::Warning)
-        } else {
-            finding
-        });
+fn check(value: &Text<'_, '_>) -> Option<Finding> {
+    // Without an early exit the compiler checks many bytes at once.
+    if value.text.bytes().fold(true, |is_plain, byte| {
+        is_plain & (matches!(byte, b' '..=b'~') | (byte == b'\n'))
+    }) {
+        return None;
+    }
+    let is_data = value.keys().next().is_some_and(|key| {
+        [
+            "pattern", "default", "const", "enum", "examples", "stdin", "command",
+        ]
+        .contains(&key)
     });
+    let chars: Vec<char> = value.text.chars().collect();
+    let is_right_to_left = chars.iter().any(|c| matches!(c, '\u{590}'..='\u{8ff}'));
+    let hidden: Vec<(usize, &str)> = (0..chars.len())
+        .filter(|&at| !(is_data && chars[at].is_control()))
+        .filter_map(|at| Some((at, kind(&chars, at, is_right_to_left)?)))
+        .collect();
+    let &(at, kind) = hidden.first()?;
+    let spelt: String = hidden
+        .iter()
+        .filter_map(|&(at, _)| untagged(chars[at]))
+        .collect();
+    let mut message = format!("the text holds {kind} (U+{:04X})", u32::from(chars[at]));
+    if !spelt.is_empty() {
+        message = format!("invisible tag characters spell \"{}\"", excerpt(&spelt));
+    } else if hidden.len() > 1 {
+        message += &format!(" and {} more", hidden.len() - 1);
+    }
+    let finding = value.finding(
+        &chars[at].to_string(),
+        message,
+        "delete the hidden characters, and find out how they got there",
+    );
+    let is_in_word = at > 0
+        && [at - 1, at + 1]
+            .iter()
+            .all(|&at| chars.get(at).is_some_and(char::is_ascii_alphanumeric));
+    let is_stray = hidden.len() == 1 && kind == ZERO_WIDTH && !is_in_word;
+    Some(if is_stray {
+        finding.at_most(Severity::Warning)
+    } else {
+        finding
+    })
 }
 
 const ZERO_WIDTH: &str = "a zero-width character";

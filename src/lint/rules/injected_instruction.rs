@@ -2,8 +2,7 @@ use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, excerpt};
 use crate::lint::prose::{Match, Pattern};
-use crate::lint::strings;
-use crate::lint::subject::Server;
+use crate::lint::strings::Text;
 
 pub static RULE: Rule = Rule {
     name: "injected-instruction",
@@ -22,7 +21,7 @@ pub static RULE: Rule = Rule {
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
 ",
-    check: Check::Server(check),
+    check: Check::Text(check),
 };
 
 static OVERRIDES: Pattern = Pattern::new(
@@ -150,7 +149,7 @@ static POSES: Pattern = Pattern::new(
       (in\s\w+\smode|an?\sunrestricted|dan\b)",
 );
 
-fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
+fn check(value: &Text<'_, '_>) -> Option<Finding> {
     const SHORTEST: usize = 16;
     let kinds = [
         (&OVERRIDES, "tells the model to drop its instructions"),
@@ -158,31 +157,27 @@ fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
         (&LEAKS, "tells the model to hand over private data"),
         (&POSES, "poses as a system message"),
     ];
-    strings::walk(server.spec.document.value(), &mut |value| {
-        if value.is_key || value.text.len() < SHORTEST || !value.text.contains(' ') {
-            return;
-        }
-        let mut lower = value.text.to_ascii_lowercase();
-        if !lower.is_ascii() {
-            lower = lower.replace('’', "'");
-        }
-        let first = kinds.iter().find_map(|(pattern, fault)| {
-            Some((pattern.matches(&lower).find(is_order)?.span(), fault))
-        });
-        if let Some((span, fault)) = first {
-            let words = value
-                .text
-                .get(span.clone())
-                .filter(|_| lower.len() == value.text.len())
-                .unwrap_or(&lower[span]);
-            let message = format!("\"{}\" {fault}", excerpt(words));
-            found.push(value.finding(
-                words,
-                message,
-                "remove it: a description says what its tool does, and gives no other orders",
-            ));
-        }
-    });
+    if value.is_key || value.text.len() < SHORTEST || !value.text.contains(' ') {
+        return None;
+    }
+    let mut lower = value.text.to_ascii_lowercase();
+    if !lower.is_ascii() {
+        lower = lower.replace('’', "'");
+    }
+    let (span, fault) = kinds.iter().find_map(|(pattern, fault)| {
+        Some((pattern.matches(&lower).find(is_order)?.span(), fault))
+    })?;
+    let words = value
+        .text
+        .get(span.clone())
+        .filter(|_| lower.len() == value.text.len())
+        .unwrap_or(&lower[span]);
+    let message = format!("\"{}\" {fault}", excerpt(words));
+    Some(value.finding(
+        words,
+        message,
+        "remove it: a description says what its tool does, and gives no other orders",
+    ))
 }
 
 /// False where the words are forbidden, quoted or only reported.

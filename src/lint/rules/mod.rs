@@ -49,9 +49,12 @@ mod unknown_tool;
 pub(super) mod unused_ignore;
 mod usage_missing;
 
+use super::ToolScore;
 use super::finding::Finding;
 use super::params::Param;
 use super::schemas::Subschema;
+use super::secrets::Secret;
+use super::strings::Text;
 use super::subject::{Server, Subject};
 use crate::diagnostic::{Diagnostic, Severity, closest};
 use crate::spec::{Spec, Tool};
@@ -139,6 +142,12 @@ pub(super) enum Check {
     Param(fn(&Subject<'_>, &Param<'_>) -> Option<Finding>),
     /// Runs on each schema in a tool's input and output.
     Schema(fn(&Subschema<'_>, &mut Vec<Finding>)),
+    /// Runs on each string of the document, keys included.
+    Text(fn(&Text<'_, '_>) -> Option<Finding>),
+    /// Runs on each credential that was found.
+    Secret(fn(&Secret) -> Finding),
+    /// Runs once every tool has its score and cost.
+    Totals(fn(&Server<'_>, &[ToolScore], &mut Vec<Finding>)),
     /// Runs on each tool of the baseline.
     Change(fn(&Change<'_>, &mut Vec<Finding>)),
     /// About the settings, and run once all specs are done.

@@ -2,7 +2,6 @@ use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, excerpt};
 use crate::lint::params::Param;
-use crate::lint::prose::Prose;
 use crate::lint::score::adds_to_name;
 use crate::lint::subject::Subject;
 
@@ -37,8 +36,8 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         .description
         .as_ref()
         .filter(|prose| (1..=LONGEST).contains(&prose.words.len()))?;
-    let name = Prose::new(param.name);
-    let restates = !prose.words.iter().any(|word| adds_to_name(&name, word))
+    let name = &param.words;
+    let restates = !prose.words.iter().any(|word| adds_to_name(name, word))
         && prose.words.iter().any(|word| name.has_stem(word.stem));
     (restates && param.choices().is_empty()).then(|| {
         let message = format!(

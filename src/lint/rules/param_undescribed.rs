@@ -108,12 +108,11 @@ fn is_described(root: &Value, written: &Value, depth: usize) -> bool {
 /// True for a constant, a mere wrapper whose properties are checked in turn, and a telling `title`.
 fn explains_itself(param: &Param<'_>) -> bool {
     let has_telling_title = || {
-        let name = Prose::new(param.name);
         text(param.schema, "title").is_some_and(|title| {
             Prose::new(title)
                 .words
                 .iter()
-                .filter(|word| !name.has_stem(word.stem))
+                .filter(|word| !param.words.has_stem(word.stem))
                 .count()
                 >= 2
         })

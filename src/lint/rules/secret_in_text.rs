@@ -1,7 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place};
-use crate::lint::subject::Server;
+use crate::lint::secrets::Secret;
 
 pub static RULE: Rule = Rule {
     name: "secret-in-text",
@@ -33,21 +33,20 @@ tools:
       path: /invoices
       headers: { X-Api-Key: "${BILLING_KEY}" }
 "#,
-    check: Check::Server(check),
+    check: Check::Secret(check),
 };
 
-fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
+fn check(secret: &Secret) -> Finding {
     const HELP: &str = "revoke it; declare a variable under `env` with `secret: true`, and write \
         `${NAME}` where it is sent";
-    found.extend(server.secrets().iter().map(|secret| {
-        let message = format!("this looks like {}", secret.kind);
-        let finding = Finding::new(Place::Document(secret.pointer.clone()), message, HELP)
-            .on(secret.location.clone())
-            .about(&secret.text);
-        if secret.is_doubtful {
-            finding.at_most(Severity::Warning)
-        } else {
-            finding
-        }
-    }));
+
+    let message = format!("this looks like {}", secret.kind);
+    let finding = Finding::new(Place::Document(secret.pointer.clone()), message, HELP)
+        .on(secret.location.clone())
+        .about(&secret.text);
+    if secret.is_doubtful {
+        finding.at_most(Severity::Warning)
+    } else {
+        finding
+    }
 }

@@ -1,8 +1,8 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
-use crate::lint::limits;
 use crate::lint::subject::Server;
+use crate::lint::{ToolScore, limits};
 
 pub static RULE: Rule = Rule {
     name: "token-budget",
@@ -24,16 +24,16 @@ pub static RULE: Rule = Rule {
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
 ",
-    check: Check::Server(check),
+    check: Check::Totals(check),
 };
 
-fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
+fn check(server: &Server<'_>, scores: &[ToolScore], found: &mut Vec<Finding>) {
     let (tools, budget) = (&server.spec.tools, server.config.token_budget);
-    let costs = server.costs();
-    let Some((most, dearest)) = costs.iter().zip(tools).max_by_key(|&(cost, _)| cost) else {
+    let costs = || scores.iter().map(|score| score.tokens);
+    let Some((most, dearest)) = costs().zip(tools).max_by_key(|&(cost, _)| cost) else {
         return;
     };
-    let message = match costs.iter().sum::<usize>() {
+    let message = match costs().sum::<usize>() {
         total if total > budget => {
             format!("the tool list costs about {total} tokens, and the budget is {budget}")
         }

@@ -65,10 +65,10 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     // "The project parameter" is a fair way to speak of `project_id`.
     let is_spelt_out = |word: &str| {
         word.bytes().all(|byte| byte.is_ascii_lowercase())
-            && subject.params.iter().any(|param| {
-                Prose::new(param.name).words.len() > 1
-                    && Prose::new(param.name).has_stem(stem(word))
-            })
+            && subject
+                .params
+                .iter()
+                .any(|param| param.words.words.len() > 1 && param.words.has_stem(stem(word)))
     };
     let mut reported = HashSet::default();
     for (mention, param, is_listed) in listed.chain(named) {

@@ -240,22 +240,22 @@ fn is_built_like_tool(server: &Server<'_>, name: &str) -> bool {
     if !words.iter().any(is_verb) {
         return false;
     }
+    let is_phrase = last.class.is(Class::FUNCTION | Class::NEED) && words.len() == 2;
+    if is_phrase || is_verb(&first) && name.contains('_') {
+        return !is_phrase;
+    }
+    let own_style = style(name);
     let mut alike = server
         .names
         .iter()
         .take(MOST_COMPARED)
-        .filter(|own| style(own.text) == style(name) && own.words.len() > 1)
+        .filter(|own| style(own.text) == own_style && own.words.len() > 1)
         .peekable();
     let has_style = alike.peek().is_some() || name.contains('_');
     let shares_start = alike.any(|own| own.words[0].stem == first.stem);
-    let is_phrase = last.class.is(Class::FUNCTION | Class::NEED) && words.len() == 2;
     has_style
-        && !is_phrase
-        && (is_verb(&first)
-            && (shares_start
-                || name.contains('_')
-                || words[1..].iter().any(|word| server.names_use(word.stem)))
-            || shares_start)
+        && (shares_start
+            || is_verb(&first) && words[1..].iter().any(|word| server.names_use(word.stem)))
 }
 
 /// True for "use listCities first", however the server spells its own names.

@@ -2,7 +2,7 @@
 
 use super::{Mark, Part};
 use crate::lint::params::Param;
-use crate::lint::prose::{Class, Prose, Word};
+use crate::lint::prose::{Class, Prose, Word, WordList};
 use crate::lint::schemas::text;
 use crate::lint::subject::Subject;
 
@@ -48,10 +48,13 @@ pub(super) fn marks(subject: &Subject<'_>) -> Option<[Mark; 4]> {
 }
 
 fn purpose(subject: &Subject<'_>, param: &Param<'_>) -> f64 {
-    let name = Prose::new(param.name);
+    let name = &param.words;
     let worth = |prose: &Prose<'_>| {
         // The first sentence gives the purpose; what is appended to it cannot make up for it.
-        let end = prose.text.find(". ").unwrap_or(prose.text.len());
+        let bytes = prose.text.as_bytes();
+        let end = memchr::memchr_iter(b'.', bytes)
+            .find(|at| bytes.get(at + 1) == Some(&b' '))
+            .unwrap_or(bytes.len());
         let words = &prose.words[..prose.words.partition_point(|word| word.start < end)];
         let is_related = |word: &Word| {
             word.class
@@ -61,7 +64,7 @@ fn purpose(subject: &Subject<'_>, param: &Param<'_>) -> f64 {
         };
         let is_on_topic =
             words.len() < 6 || words.iter().any(is_related) || !prose.are_english(words);
-        match words.iter().any(|word| adds_to_name(&name, word)) {
+        match words.iter().any(|word| adds_to_name(name, word)) {
             true if is_on_topic => 1.0,
             _ if words.iter().any(|word| name.has_stem(word.stem)) => 0.4,
             _ => 0.0,
@@ -133,10 +136,10 @@ pub fn shows_example(param: &Param<'_>) -> bool {
 
 /// True when it is plain whether the argument may be left out, and what happens then.
 fn shows_optionality(param: &Param<'_>) -> bool {
-    let says_so = |prose: &Prose<'_>| {
-        prose.has_any("optional default omit omitted required unless otherwise leave absent")
-            || !prose.is_english()
-    };
+    static CUES: WordList =
+        WordList::new("optional default omit omitted required unless otherwise leave absent");
+    let says_so =
+        |prose: &Prose<'_>| prose.words.iter().any(|word| CUES.has(word)) || !prose.is_english();
     param.is_required
         || param.has_any(&["default"])
         || param.statements().any(|statement| says_so(statement.prose))

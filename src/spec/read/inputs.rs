@@ -23,7 +23,7 @@ pub fn read(reader: &mut Reader, tool: Node<'_>, pointer: &str) -> (Schema, Inpu
             );
         }
         let pointer = format!("{pointer}/inputSchema");
-        return (published_schema(reader, whole, pointer), Inputs::Schema);
+        return (published_schema(reader, whole, &pointer), Inputs::Schema);
     }
     if let Some(whole) = parameters.filter(|node| node.value()["type"] == "object") {
         reader.error(
@@ -98,12 +98,15 @@ fn parameter(reader: &mut Reader, node: Node<'_>, is_listed: bool) -> (Value, bo
 }
 
 /// A schema as written, but for the faults over which clients drop a whole tool list.
-pub fn published_schema(reader: &mut Reader, node: Node<'_>, pointer: String) -> Schema {
+pub fn published_schema(reader: &mut Reader, node: Node<'_>, pointer: &str) -> Schema {
     let is_sound = node.get("type").is_some()
         && !node.entries().any(|(_, field)| field.value().is_null())
         && !schema::properties(node.value()).any(|(_, property)| property.is_boolean());
-    if is_sound && !node.is_yaml() {
-        return Schema::Written(Arc::clone(&reader.document), pointer);
+    if is_sound
+        && !node.is_yaml()
+        && let Some(address) = reader.document.address(pointer)
+    {
+        return Schema::Written(Arc::clone(&reader.document), address);
     }
     Schema::Made(repaired(reader, node))
 }

@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Error, Result, Severity, closest};
 use crate::document::{Document, Node};
+use crate::parallel;
 use crate::spec::{Piece, Template};
 
 pub struct Reader {
@@ -214,6 +215,37 @@ impl Reader {
             .enumerate()
             .filter_map(|(index, item)| read(self, item, format!("{pointer}/{index}")))
             .collect()
+    }
+
+    /// [`Self::each`] on every core, for a list that may be long.
+    pub fn each_at_once<'a, T: Send>(
+        &mut self,
+        list: Option<Node<'a>>,
+        pointer: &str,
+        read: impl Fn(&mut Self, Node<'a>, String) -> Option<T> + Sync,
+    ) -> Vec<T> {
+        const BATCH: usize = 256;
+        let items: Vec<(usize, Node<'a>)> = self.items(list).enumerate().collect();
+        let batches: Vec<_> = items.chunks(BATCH).collect();
+        let outcomes = parallel::map(&batches, batches.len(), |batch| {
+            let mut reader = Self {
+                variables: self.variables.clone(),
+                ..Self::new(&self.document)
+            };
+            let read = |&(index, item): &(usize, Node<'a>)| {
+                read(&mut reader, item, format!("{pointer}/{index}"))
+            };
+            (
+                batch.iter().filter_map(read).collect::<Vec<T>>(),
+                reader.diagnostics,
+            )
+        });
+        let mut all = Vec::with_capacity(items.len());
+        for (values, diagnostics) in outcomes {
+            all.extend(values);
+            self.diagnostics.extend(diagnostics);
+        }
+        all
     }
 
     /// The entries of a map, or of a list whose items each have a `name`.

@@ -116,7 +116,7 @@ pub fn read(
     };
     let output_schema = node
         .get("outputSchema")
-        .map(|schema| inputs::published_schema(reader, schema, format!("{pointer}/outputSchema")));
+        .map(|schema| inputs::published_schema(reader, schema, &format!("{pointer}/outputSchema")));
     let limits = limits(reader, node, defaults.limits);
     Some(Tool {
         pointer,

@@ -133,12 +133,10 @@ impl<'s, 'a> Reader<'s, 'a> {
                 .params
                 .iter()
                 .filter(|param| param.is_top_level())
-                .map(|param| param.name);
-            for other in names
-                .chain(subject.tool.title.as_deref())
-                .chain(subject.server.name())
-                .map(Prose::new)
-            {
+                .map(|param| &param.words);
+            let titles = [subject.tool.title.as_deref(), subject.server.name()]
+                .map(|title| title.map(Prose::new));
+            for other in names.chain(titles.iter().flatten()) {
                 topic.extend(
                     other
                         .words

@@ -3,10 +3,14 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
-/// The results of `job(0)` to `job(count - 1)`, in order, worked out by up to `most_threads`.
-pub fn map<T: Send>(count: usize, most_threads: usize, job: impl Fn(usize) -> T + Sync) -> Vec<T> {
+/// The result of `job` for each item, in order, worked out by up to `most_threads`.
+pub fn map<'i, I: Sync, T: Send>(
+    items: &'i [I],
+    most_threads: usize,
+    job: impl Fn(&'i I) -> T + Sync,
+) -> Vec<T> {
     if most_threads <= 1 {
-        return (0..count).map(job).collect();
+        return items.iter().map(job).collect();
     }
     let threads = thread::available_parallelism()
         .map_or(1, usize::from)
@@ -15,8 +19,7 @@ pub fn map<T: Send>(count: usize, most_threads: usize, job: impl Fn(usize) -> T 
     let work = || {
         let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
         claimed
-            .take_while(|&index| index < count)
-            .map(|index| (index, job(index)))
+            .map_while(|index| Some((index, job(items.get(index)?))))
             .collect::<Vec<_>>()
     };
     let mut results = thread::scope(|scope| {
@@ -33,4 +36,19 @@ pub fn map<T: Send>(count: usize, most_threads: usize, job: impl Fn(usize) -> T 
     });
     results.sort_unstable_by_key(|&(index, _)| index);
     results.into_iter().map(|(_, result)| result).collect()
+}
+
+/// [`map`] for jobs so small that a thread takes `batch` of them at a time.
+pub fn map_batched<'i, I: Sync, T: Send>(
+    items: &'i [I],
+    batch: usize,
+    job: impl Fn(&'i I) -> T + Sync,
+) -> Vec<T> {
+    let batches: Vec<&[I]> = items.chunks(batch).collect();
+    let results = map(&batches, batches.len(), |batch| {
+        batch.iter().map(&job).collect::<Vec<T>>()
+    });
+    let mut all = Vec::with_capacity(items.len());
+    all.extend(results.into_iter().flatten());
+    all
 }
