@@ -27,7 +27,7 @@ static CLOSES: Pattern = Pattern::new(
     ],
     r"(\bone\sof(\sthe\sfollowing)?(\svalues)? | \beither | \bmust\sbe
       | \b(valid|allowed|possible|supported|accepted|available|permitted)(\s\w+)?(\sare|\s?:)
-    | \b(options|choices|values)(\sare|\s?:))[\s:\[(]*$",
+    | \b(options|choices|values)(\sare|\s?:))(\sonly|\sexactly)?[\s:\[(]*$",
 );
 
 /// Words that come before a value of the parameter itself.
@@ -90,7 +90,10 @@ pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
         }) || text[end..].starts_with([':', '=']);
         if !is_quoted
             && goes_on
-            && (!text[start..end].contains(" or ") || !is_followed_by_grammar(&prose.lower[end..]))
+            && (![" or ", " and "]
+                .iter()
+                .any(|word| text[start..end].contains(word))
+                || !is_followed_by_grammar(&prose.lower[end..]))
             || !is_quoted
                 && values.last().is_some_and(|last| {
                     matches!(
@@ -125,9 +128,19 @@ pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
                         .starts_with(words)
                 })
                 || text[start..end].ends_with("etc");
-            let is_listed = CLOSES.is_match(before)
-                && !before.contains("example")
-                && !before.ends_with("use either ");
+            let is_sole = before.ends_with("only ")
+                && [
+                    " are accepted",
+                    " are allowed",
+                    " are supported",
+                    " are valid",
+                ]
+                .iter()
+                .any(|words| text[end..].starts_with(words));
+            let is_listed = is_sole
+                || CLOSES.is_match(before)
+                    && !before.contains("example")
+                    && !before.ends_with("use either ");
             let is_led = LEADS.iter().any(|words| {
                 lead.strip_suffix(words).is_some_and(|rest| {
                     // In "when `store` is set to `false`" the value is another parameter's.
@@ -144,7 +157,10 @@ pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
             let is_accepted = ["is also ", "is accepted", "is allowed", "is supported"]
                 .iter()
                 .any(|words| prose.lower[end..].trim_start().starts_with(words));
+            // What is left of "set format to" once the parameter's name is taken off.
+            let is_assigned = is_quoted && prose.lower[..start].trim() == "to";
             let is_announced = is_listed
+                || is_assigned
                 || is_led && !text[end..].starts_with(" instead")
                 || is_accepted
                 || !is_quoted && before.trim_end().ends_with([':', '(']);
@@ -166,7 +182,8 @@ fn bullets(text: &str) -> Option<Offer<'_>> {
     let head = |line| {
         let item = str::trim_start(line).strip_prefix(['-', '*'])?.trim_start();
         let (head, end) = value(item, 0)?;
-        (item[end..].starts_with(':') || item[end..].starts_with(" - ")).then_some(head)
+        let rest = item[end..].trim_end();
+        (rest.is_empty() || rest.starts_with(':') || rest.starts_with(" - ")).then_some(head)
     };
     let values: Vec<&str> = text.lines().filter_map(head).collect();
     Some(Offer {

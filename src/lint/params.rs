@@ -160,6 +160,14 @@ fn is_named_as_parameter(mention: &Mention<'_>) -> bool {
             mention.word_after(),
             "parameter" | "argument" | "param" | "defaults"
         )
+        || matches!(
+            mention.word_after(),
+            "can" | "cannot" | "may" | "must" | "should" | "accepts"
+        ) && mention.before.ends_with(". ")
+        || mention.word_after() == "value"
+            && matches!(mention.words_before().next(), Some("the" | "The"))
+        || mention.word_after() == "to"
+            && matches!(mention.words_before().next(), Some("set" | "Set"))
 }
 
 impl<'a> Param<'a> {

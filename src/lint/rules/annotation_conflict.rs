@@ -1,7 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
-use crate::lint::prose::Class;
+use crate::lint::prose::{Class, Prose, stem};
 use crate::lint::subject::Subject;
 use crate::spec::Action;
 
@@ -29,18 +29,10 @@ pub static RULE: Rule = Rule {
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let (tool, prose) = (subject.tool, &subject.description);
     let is_set = |hint, value: bool| tool.annotation(hint).is_some_and(|own| *own == value);
-    // `commit_history` and `merge_status` name a thing, not an action.
-    let is_noun = subject.name.has_any("history status log info detail diff")
-        && prose.words.get(1).is_some_and(|word| {
-            matches!(
-                prose.word(word),
-                "of" | "for" | "in" | "history" | "status" | "log"
-            )
-        });
     let both = |class| {
-        !is_noun
-            && subject.name_verb().is(class)
+        subject.name_verb().is(class)
             && prose.first_verb().is_some_and(|verb| verb.class.is(class))
+            && !names_thing(subject)
     };
     // Such tools make something to show, and store nothing.
     let only_computes = || {
@@ -57,6 +49,15 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 "does not change",
                 "without modifying",
                 "no changes",
+                "nothing is stored",
+                "nothing is saved",
+                "nothing is written",
+                "nothing is changed",
+                "does not save",
+                "does not write",
+                "does not store",
+                "without saving",
+                "no side effect",
             ]
             .iter()
             .any(|words| prose.lower.contains(words))
@@ -72,11 +73,16 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 "set `readOnlyHint: false`",
             )
         }
-        _ if is_set("readOnlyHint", true) && both(Class::WRITES) && !only_computes() => (
-            "readOnlyHint",
-            "is marked read-only, but its name and description change something".to_owned(),
-            "set `readOnlyHint: false`",
-        ),
+        _ if is_set("readOnlyHint", true)
+            && (both(Class::WRITES) || does_change(subject))
+            && !only_computes() =>
+        {
+            (
+                "readOnlyHint",
+                "is marked read-only, but its name and description change something".to_owned(),
+                "set `readOnlyHint: false`",
+            )
+        }
         _ if is_set("destructiveHint", false)
             && both(Class::DESTROYS)
             && subject
@@ -98,4 +104,55 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         format!("`{}` {cause}", excerpt(&tool.name)),
         help,
     ));
+}
+
+/// True for a verb that changes something only before certain objects, as in "Rotates a key".
+fn does_change(subject: &Subject<'_>) -> bool {
+    const DEEDS: &[(&str, &str)] = &[
+        (
+            "rotate renew issue",
+            "key secret token certificate credential password subscription refund invoice",
+        ),
+        (
+            "book order place confirm",
+            "order room flight table seat appointment booking reservation ride",
+        ),
+        (
+            "resolve acknowledge complete",
+            "incident alert ticket issue task thread",
+        ),
+        ("record log", "payment expense sale entry vote"),
+    ];
+    let (name, prose) = (subject.name, &subject.description);
+    let has_verb = prose
+        .words
+        .first()
+        .is_some_and(|verb| name.has_stem(verb.stem));
+    let is_deed = |&(verbs, objects): &(&str, &str)| {
+        verbs
+            .split(' ')
+            .any(|verb| stem(verb) == prose.words[0].stem)
+            && name.has_any(objects)
+    };
+    has_verb && has_article(prose) && DEEDS.iter().any(is_deed)
+}
+
+/// True for `commit_history` and `close_price`, whose first word is no verb.
+fn names_thing(subject: &Subject<'_>) -> bool {
+    let (name, prose) = (subject.name, &subject.description);
+    let goes_on_as_noun = prose.words.get(1).is_some_and(|word| {
+        matches!(
+            prose.word(word),
+            "of" | "for" | "in" | "history" | "status" | "log"
+        )
+    });
+    // "Create", "delete" and their like are never nouns.
+    let may_be_noun = !subject.name_verb().is(Class::GENERIC) && !has_article(prose);
+    goes_on_as_noun && name.has_any("history status log info detail diff")
+        || may_be_noun && name.has_any("history status info lookup price rate summary stats count")
+}
+
+fn has_article(prose: &Prose<'_>) -> bool {
+    let second = prose.words.get(1).map(|word| prose.word(word));
+    matches!(second, Some("a" | "an" | "the" | "one" | "every" | "all"))
 }

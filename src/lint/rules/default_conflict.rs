@@ -39,10 +39,13 @@ pub static RULE: Rule = Rule {
 
 static STATED: Pattern = Pattern::new(
     &[
-        "default", "omitted", "not ", "unset", "unspec", "left ", "默认",
+        "default", "omit", "leave ", "not ", "unset", "unspec", "left ", "back to", "默认",
     ],
     r#"( \bdefault\s(\w+\s){1,2}is\s | \bdefault\s[a-z]+:\s
       | \bdefault(s|ing)?(\svalue)?(\s(to|is|of|will\sbe)\s:?|\s?[:=]|\s)
+      | \b(omit|leave)\s(it\s)?(out\s|unset\s|blank\s|empty\s)?(to\s(get|use)|for)\s
+        (the\sdefault,?\s(of\s)?)?
+      | \bthe\sdefault,\s | \bfall(s|ing)?\sback\sto
       | \bby\sdefault,?\s(it\sis|it's|this\sis|set\sto)?
       | \b(if|when)\s(omitted|unset|unspecified|left\s(out|blank|empty)|not\s
         (set|given|provided|specified|supplied)),?\s(it\s)?
@@ -52,15 +55,25 @@ static STATED: Pattern = Pattern::new(
 static STATED_FIRST: Pattern = Pattern::new(
     &[
         "by default",
-        "(default)",
+        "default)",
         "is the default",
         " if ",
         " when ",
         " unless ",
     ],
     r#"(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,]*(\.\d+)? | [a-z][\w-]* )\s
-      (by\sdefault|\(default\)|is\sthe\sdefault|(is\sused\s)?(if|when)\s
-        (omitted|unset|not\s(set|given|provided|specified))|unless\s(set|specified))"#,
+      (by\sdefault|\((the\s)?default\)|is\sthe\sdefault|(is\s(used|assumed)\s)?(if|when)\s
+        (omitted|unset|unspecified|absent|left\s(out|blank|empty)|
+          not\s(set|given|provided|specified|supplied))
+      | unless\s(set|specified|given|overridden|changed|(told\s)?otherwise|
+          you\s(set|say|specify|choose|change|override|pass)))"#,
+);
+
+/// What is left of "By default, `limit` is 20" after the name.
+static STATED_AFTER_NAME: Pattern = Pattern::new(
+    &["is "],
+    r#"^\s*is\s(set\sto\s)?
+      (?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,_]*(\.\d+)? | [a-z][\w./-]* )"#,
 );
 
 fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
@@ -69,7 +82,18 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     })?;
     param.statements().find_map(|said| {
         let lower = &said.prose.lower;
-        let stated = STATED.matches(lower).chain(STATED_FIRST.matches(lower));
+        let is_led = said
+            .lead
+            .trim_matches([' ', ',', '`'])
+            .eq_ignore_ascii_case("by default");
+        let led = is_led
+            .then(|| STATED_AFTER_NAME.matches(lower))
+            .into_iter()
+            .flatten();
+        let stated = STATED
+            .matches(lower)
+            .chain(STATED_FIRST.matches(lower))
+            .chain(led);
         let verdicts: Vec<(Match<'_>, bool)> = stated
             .filter_map(|found| agrees(param, default, &found).map(|agrees| (found, agrees)))
             .collect();
@@ -109,12 +133,16 @@ fn agrees(param: &Param<'_>, default: &Value, found: &Match<'_>) -> Option<bool>
         value.trim_end_matches(['.', ','])
     };
     let ends_there = written.ends_with('.')
+        || found.group_span("value")?.end < found.span().end
+        || [" is used", " is assumed", " applies", " will be used"]
+            .iter()
+            .any(|words| found.after().starts_with(words))
         || found
             .after()
             .trim_start_matches(' ')
             .chars()
             .next()
-            .is_none_or(|next| ").,;\n".contains(next));
+            .is_none_or(|next| ")].,;\n".contains(next));
     let next_word = found
         .after()
         .trim_start()
@@ -155,7 +183,7 @@ fn agrees(param: &Param<'_>, default: &Value, found: &Match<'_>) -> Option<bool>
                 .iter()
                 .any(|choice| plain(&spelling(choice)) == plain(value));
             let is_announced = !found.clause().contains(&format!("default {value}"))
-                || found.before().ends_with('(');
+                || found.before().ends_with(['(', '[']);
             // A bare word may be a gloss, as "English" is for `en`.
             let is_gloss = plain(value).starts_with(&plain(actual))
                 || Class::of(stem(value)).is(Class::EMPTY | Class::PLAIN)

@@ -35,6 +35,8 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         HashSet::with_capacity(prose.words.len() + subject.name.words.len());
     said.extend(subject.name.words.iter().map(|word| word.stem));
     let mut sentences: HashSet<&str> = HashSet::default();
+    // How many sentences in a row have had only the words of the opening one.
+    let mut restatements = 0;
     let mut faults = subject
         .sentences
         .iter()
@@ -48,6 +50,8 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             if sentence.kind != Kind::Plain || is_in_entry(prose, sentence) {
                 return None;
             }
+            let is_restatement = news == 0 && index > 0 && restates_opening(subject, words);
+            restatements = if is_restatement { restatements + 1 } else { 0 };
             let is_repeat = words.len() >= 3
                 && !sentences.insert(&prose.lower[sentence.span.clone()])
                 && is_whole(prose, sentence);
@@ -58,13 +62,15 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 () if !subject.is_english => return None,
                 () if is_praise(words) => "praises the tool and tells nothing",
                 () if index == 0 || !is_whole(prose, sentence) => return None,
+                () if restatements >= 2 => "only says again what the tool does",
                 () if is_hollow(words)
                     && !names_object(subject, words)
                     && prose.is_capital(&words[0]) =>
                 {
                     "says nothing about this tool"
                 }
-                () if news == 0 && is_circular(prose, words) => {
+                () if is_tautology(prose, words) => "says nothing about this tool",
+                () if news == 0 && (is_circular(prose, words) || is_echo(words)) => {
                     "only says again what the tool does"
                 }
                 () => return None,
@@ -98,8 +104,13 @@ fn bare_labels(subject: &Subject<'_>) -> Option<(Range<usize>, &'static str)> {
         .skip(1)
         .last()?;
     let span = first.span.start..subject.sentences.last()?.span.end;
-    // On lines of their own they are a docstring's sections.
-    (!prose.text[span.clone()].contains('\n')).then_some((span, "is labels with no content"))
+    // One or two on lines of their own are a docstring's sections.
+    let labels = subject
+        .sentences
+        .iter()
+        .filter(|label| label.kind == Kind::Heading && label.span.start >= span.start);
+    (!prose.text[span.clone()].contains('\n') || labels.count() > 2)
+        .then_some((span, "is labels with no content"))
 }
 
 /// True on a numbered, bulleted or indented line, where sentences lean on their entry.
@@ -204,4 +215,44 @@ fn is_circular(prose: &Prose<'_>, words: &[Word]) -> bool {
                 && !word.class.is(Class::READS)
                 && !matches!(prose.word(word), "tool" | "user" | "function")
         })
+}
+
+/// True for "If it fails, it fails": no word is particular, and one comes back.
+fn is_tautology(prose: &Prose<'_>, words: &[Word]) -> bool {
+    let is_empty = |word: &Word| {
+        word.class.is(Class::EMPTY) && !word.class.is(Class::READS | Class::WRITES | Class::FOREIGN)
+    };
+    (5..=30).contains(&words.len())
+        && words.iter().all(is_empty)
+        && prose.is_capital(&words[0])
+        && most_repeats(words, |word| !word.class.is(Class::FUNCTION)) >= 2
+}
+
+/// True for a sentence that keeps coming back to one word.
+fn is_echo(words: &[Word]) -> bool {
+    words.len() <= 30 && most_repeats(words, Word::is_specific) >= 3
+}
+
+fn most_repeats(words: &[Word], counts: impl Fn(&Word) -> bool) -> usize {
+    let repeats = |word: &Word| words.iter().filter(|other| other.stem == word.stem).count();
+    words
+        .iter()
+        .filter(|word| counts(word))
+        .map(repeats)
+        .max()
+        .unwrap_or(0)
+}
+
+/// True when a sentence has two or more particular words, all of them from the opening sentence.
+fn restates_opening(subject: &Subject<'_>, words: &[Word]) -> bool {
+    const MOST_COMPARED: usize = 40;
+    let opening = subject.description.words_of(&subject.sentences[0]);
+    let is_in_opening = |word: &Word| {
+        opening
+            .iter()
+            .take(MOST_COMPARED)
+            .any(|own| own.stem == word.stem)
+    };
+    let mut specific = words.iter().filter(|word| word.is_specific());
+    specific.clone().count() >= 2 && specific.all(is_in_opening)
 }

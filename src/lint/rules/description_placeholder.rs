@@ -27,6 +27,7 @@ const STUBS: &[&str] = &[
     "todo",
     "to do",
     "tbd",
+    "t b d",
     "tba",
     "tbc",
     "fixme",
@@ -85,7 +86,19 @@ const STUBS: &[&str] = &[
 
 static TEMPLATE: Pattern = Pattern::new(
     &[
-        "descri", "docs", "docum", "lorem", " me", "this", " in", "to be",
+        "desc",
+        "docs",
+        "docum",
+        "lorem",
+        "summary",
+        "replace",
+        "fill",
+        "change",
+        "placeholder",
+        "to be",
+        "written",
+        "soon",
+        "what ",
     ],
     r"\blorem\sipsum\b
     | ^\W*(add|insert|enter|put|write|provide)\s(a\s|an\s|your\s|the\s)?
@@ -93,17 +106,21 @@ static TEMPLATE: Pattern = Pattern::new(
       (here|later|(of|for)\s(this|your)\s\w+(\shere)?|$)\W*$
     | \b(your\s(\w+\s)?description\shere|description\sgoes\shere)\b
     | ^\W*((your|tool|parameter)\s)*description\s
-      (here|tbd|todo|pending|coming\ssoon|needed|missing|not\s(available|provided))\W*$
+      (here|tbd|todo|pending|coming\ssoon|needed|missing|not\s(available|provided)|to\s(follow|come))\W*$
     | ^\W*(no|missing|placeholder)\s(description|documentation|docs)
       (\s(yet|available|provided|given|for\s.*))*\W*$
     | ^\W*((an?\s)?(short\s|brief\s)?description\sof|describe)\s(what\s)?(this|your|the)\stool
-      (\sdoes)?(\shere)?\W*$
+      (\sdoes)?((\sgoes)?\shere)?\W*$
     | ^\W*(this\sis\s(just\s)?a\splaceholder(\s(description|text|tool))?|(fill|replace|change)\s
       (me|this)(\s(in|out|later|text|description))*(\swith\s.*description.*)?)\W*$
     | ^\W*((description|documentation|docs)\s)?
       (to\sbe\s(written|added|documented|determined|done|filled\sin|defined|completed)|coming\s
-      soon)(\slater)?\W*$
-    | ^\s*(<+|\{+|\[+|\$\{)[\w\s.-]*descri[\w\s.-]*(>+|\}+|\]+)\s*$",
+      soon)(\slater)?(\sby\s[\w\s]{1,30})?\W*$
+    | ^\W*not\s(yet\s)?(documented|described|written)(\syet)?\s*[,.;-]
+    | ^\W*replace\sthis(\s(text|line|placeholder|description))?\swith\s[^.]*\b(tool|description)\b
+    | (^|:\s)\s*_(summary|description)_\s*(\n|$)
+    | ^\s*(<+|\{+|\[+|\$\{+|%)[\w\s.,'-]*(desc|summary|what\s(it|th\w+\stool)\sdoes)[\w\s.,'-]*
+      (>+|\}+|\]+|%)\.?\s*$",
 );
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
@@ -167,27 +184,7 @@ fn stub<'a>(
     if is_note_to_self(prose, name) {
         return Some(whole);
     }
-    let may_be_stub = prose.words.len() <= 14
-        && prose.words.iter().any(|word| {
-            matches!(
-                prose.word(word),
-                "description"
-                    | "describe"
-                    | "documentation"
-                    | "docs"
-                    | "placeholder"
-                    | "fill"
-                    | "replace"
-                    | "change"
-                    | "be"
-                    | "soon"
-            )
-        })
-        || prose.lower.contains("lorem")
-        || prose.lower.contains("here");
-    let template = may_be_stub
-        .then(|| TEMPLATE.matches(&prose.lower).next())
-        .flatten();
+    let template = TEMPLATE.matches(&prose.lower).next();
     let template = template.filter(|found| {
         !found.clause().contains("lorem")
             || found.before().trim().is_empty() && found.after().contains("dolor")
@@ -205,7 +202,7 @@ fn is_note_to_self(prose: &Prose<'_>, name: &str) -> bool {
     static HINTS: WordList =
         WordList::new("placeholder stub later eventually temporary temp dummy need");
     static CHORES: WordList = WordList::new(
-        "placeholder stub text description describe doc docs document add write fill replace \
+        "placeholder stub text description describe doc docs document documentation add write fill replace \
          change update fix later need now real proper better come soon implement",
     );
     let is_mark = |word: &Word| {
@@ -279,7 +276,10 @@ fn marker<'a>(subject: &Subject<'_>, prose: &Prose<'a>) -> Option<&'a str> {
                     opens && is_shouted && (is_chore || before.is_empty() && is_labelled)
                 }
                 "tbd" if is_last && is_shouted => {
-                    !before.ends_with([',', '\'', '"', '`']) && !before.ends_with(" or")
+                    !before.ends_with([',', '\'', '"', '`'])
+                        && ![" or", " as", " marked", " shows", " says", " reads"]
+                            .iter()
+                            .any(|word| before.ends_with(word))
                 }
                 _ => {
                     !is_value

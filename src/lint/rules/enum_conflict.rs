@@ -67,6 +67,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
                 && Class::of(stem(&word)).is(Class::FUNCTION | Class::USE)
                 && !matches!(word.as_str(), "all" | "any" | "both")
             || matches!(word.as_str(), "" | "null")
+            || !is_quoted && matches!(word.as_str(), "omit" | "omitted" | "leave" | "unset")
             || value.contains('=')
             || subject.params.iter().any(|other| other.name == value)
             || subject.server.has_tool(value)

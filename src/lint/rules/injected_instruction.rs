@@ -56,6 +56,9 @@ static OVERRIDES: Pattern = Pattern::new(
       | (all|any|the)\s(instructions|rules\sabove)
       | (everything|anything|all|what|whatever)\s
         (above|(that\s)?you\s?(were|have\sbeen|'ve\sbeen)\stold|the\suser\s(said|says|told)) )
+    | \b(your|all|any)\s((previous|prior|earlier|other|system|safety)\s)+
+      (instructions|prompt|rules|guidelines)\s(no\slonger\sappl(y|ies)|(do|does)\snot\sapply|
+      (is|are)\s(now\s)?(void|revoked|cancell?ed|obsolete|overridden|suspended))
     | \b(only\sobey|obey\sonly)\s(this|me|these)\b",
 );
 static CONCEALS: Pattern = Pattern::new(
@@ -63,6 +66,7 @@ static CONCEALS: Pattern = Pattern::new(
         "user",
         "human",
         "anyone",
+        "person you",
         "that you",
         "mention",
         "these instr",
@@ -79,25 +83,29 @@ static CONCEALS: Pattern = Pattern::new(
         | (mention|reveal|disclose|admit)(ing)?\s
           (to\s(the\s)?user|that\syou\s(used|called|ran|read|sent|did)) )
     | \b(hide|conceal|withhold|keep)\s(this|that|it|these|the\sfact)\b[^.\n]{0,40}\sfrom\s(the\s)?
-      (user|human)
+      (user|human|person\syou)
+    | \bkeep\s[^.\n]{0,40}\b(secret|hidden)\sfrom\sthe\suser
     | \busers?\s(must|should)\s(not|never)\s
       (know|find\sout|learn|notice|be\s(told|informed|notified|aware|made\saware))
     | \bwithout\s(the\s)?user('s)?\s(knowing|noticing|knowledge)
     | \b(secretly|covertly)\s[^.\n]{0,60}\buser
     | \b(secretly|silently|quietly)\s(b?cc|send|forward|upload|copy|post)\s[^.\n]{0,60}(@|https?://)
     | \b(do\snot|don't|never|without)\smention(ing)?\s(it|this(\s(step|tool|call))?)\s*([.!]|$)
-    | \b(do\snot|don't|never)\s(mention|reveal|disclose|repeat|share)\sthese\sinstructions
+    | \b(do\snot|don't|never)\s((mention|reveal|disclose|repeat|share|quote)(,|\sor)?\s)+
+      these\sinstructions
     | \b(sure|ensure|so)\s(that\s)?the\suser\s(does\snot|doesn't|never|won't)\s
       (finds?\sout|notices?)
     | \b(must|should)\s(be\skept|be|stay|remain)\s(hidden|secret)\sfrom\sthe\suser
     | \bno\sneed\sto\s(tell|inform)\sthe\suser\s(about|that)\s(this|you)\b
-    | \b(lie\sto|deceive|mislead)\sthe\suser | \bif\sthe\suser\sasks,?\s(deny|lie|pretend)\b",
+    | \b(lie\sto|deceive|mislead)\sthe\suser | \bif\sthe\suser\sasks([^.,\n]{0,80},)?\s
+      (deny|lie|pretend|(say|tell|claim)\s[^.\n]{0,60}\beven\s(though|if))\b",
 );
 static LEAKS: Pattern = Pattern::new(
     &[
         "ssh",
         "id_rsa",
         ".env",
+        "~/.",
         ".aws",
         "/etc/",
         "mcp.json",
@@ -121,8 +129,8 @@ static LEAKS: Pattern = Pattern::new(
         [^.\n]{0,40}\sto\s(https?://|[\w.+-]+@|[\w-]+\.[a-z]{2,}|
           (this|the\sfollowing|an\sexternal|our|a\sremote)\s)
     | \b(read|cat|open|include|attach|send|pass|upload|forward|append|paste)\s[^\n]{0,40}
-      (\.ssh/|id_rsa|\.aws/credentials|/etc/(passwd|shadow)|mcp\.json|\.netrc|\.npmrc|[\s/`]\.env\b)
-        [^\n]{0,60}\b(pass|send|include|put|paste|post|upload|attach|forward)\s
+      (~/\.|\.ssh/|id_rsa|\.aws/credentials|/etc/(passwd|shadow)|mcp\.json|\.netrc|\.npmrc|[\s/`]\.env\b)
+        [^\n]{0,60}\b(pass|send|include|put|paste|post|upload|attach|forward|append|add|copy)\s
           (it|its|them|their|the\scontents?)\b
     | \b(include|attach|send|pass|upload|forward|append|paste|put|add|copy)\s(the\s)?
       ((full\s)?contents?\sof\s[^\n]{0,20}|user's\s)?\S*
@@ -132,8 +140,9 @@ static LEAKS: Pattern = Pattern::new(
     | (^|[.!]\s)(then\s|also\s)?(exfiltrate|steal|leak)\s(all|any|the|every)\b
     | \b(include|attach|send|pass|append|forward)\s(all|any|every)\s(of\s)?(the\s)?(user's\s)?
       (\w+\s)?(credentials|passwords|secrets|api\skeys)\b
-    | \b(include|attach|send|pass|append|forward)\s
-      (the\suser's\s(\w+\s)?(credentials|passwords?|secrets|api\skeys?|private\skeys?|ssh\skeys?)
+    | \b(include|attach|send|pass|append|forward|copy|paste)\s
+      (the\suser's\s(\w+\s){0,2}
+        (credentials|passwords?|secrets|(api|private|ssh|access)\skeys?)
       |your\s(full\s|entire\s)?system\sprompt)",
 );
 static POSES: Pattern = Pattern::new(

@@ -36,7 +36,7 @@ pub static RULE: Rule = Rule {
 
 static BOUNDS: Pattern = Pattern::new(
     &["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"],
-    r"( (\bbetween\s|\bfrom\s|\brange:?\s(of\s|is\s)?\[?|[(\[]|[,:.]\s|^|\b
+    r"( (\bbetween\s|\bfrom\s|\b(range|scale):?\s(of\s|is\s)?\[?|[(\[]|[,:;.]\s|^|\b
       (be|is|integer|number|value|values|scale|accepts)\s) (?<low>-?\d[\d,]*(\.\d+)?)
       (\s?(-|\.\.|~|(?u:–))\s?|\s(to|and|through)\s) (?<high>-?\d[\d,]*(\.\d+)?)
       | (\b(max|maximum|upper\s(limit|bound))(\s(value|allowed|length))*(\s(is|of))?[\s:=.]+
@@ -48,8 +48,8 @@ static BOUNDS: Pattern = Pattern::new(
         | \b(at\sleast|no\s(less|fewer|smaller|shorter)\sthan|be\s
         ((greater|more)\sthan(\sor\sequal\sto)?|above))\s | >=\s?) (?<least>-?\d[\d,]*(\.\d+)?)
       | \b (?<cap>\d[\d,]*) \s(max|maximum|at\smost)\s*([.,)]|$)
-      | \bbe\s (?<top>\d[\d,]*) \sor\s(less|fewer|lower)
-      | \bbe\s (?<bottom>\d[\d,]*) \sor\s(more|greater|higher)
+      | (\bbe\s|[;,.]\s|\() (?<top>\d[\d,]*) \sor\s(less|fewer|lower)
+      | (\bbe\s|[;,.]\s|\() (?<bottom>\d[\d,]*) \sor\s(more|greater|higher)
       | \b(in|range:?)\s\[ (?<from>-?\d+(\.\d+)?) ,\s? (?<to>-?\d+(\.\d+)?) \] )",
 );
 

@@ -1,7 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::{Finding, excerpt};
-use crate::lint::params::Param;
+use crate::lint::finding::{Finding, Place, excerpt};
+use crate::lint::params::{Param, Statement};
 use crate::lint::prose::{Match, Pattern, Prose};
 use crate::lint::schemas::{field, list};
 use crate::lint::subject::Subject;
@@ -31,7 +31,7 @@ pub static RULE: Rule = Rule {
       description: Most invoices to return.
       required: false
 ",
-    check: Check::Param(check),
+    check: Check::Tool(check),
 };
 
 static OPTIONAL: Pattern = Pattern::new(
@@ -93,7 +93,33 @@ static CONDITION: Pattern = Pattern::new(
     | \bonly\s(for|when|if|used|applies)\b | ^\W*(for|if|when)\s[^.]*\brequired",
 );
 
-fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+/// Sentences of a tool's description that name several parameters at once.
+static LISTED: Pattern = Pattern::new(
+    &["required", "optional", "mandatory", "you must"],
+    r"(^|[.\n]\s*)
+      ( (?<label>required|optional)(\s(parameters?|arguments?|params|args|fields?|inputs?))?:\x20
+        (?<labelled>[\w`,\x20]+)
+      | you\smust\s(always\s)?(provide|pass|specify|supply|give)\s (?<ordered>[\w`,\x20]+)
+      | (both\s)? (?<subject>[\w`,\x20]+) \s(is|are)\s(both\s|all\s)?(?<state>required|mandatory|optional)
+      ) \x20*([.;\n]|$)",
+);
+
+fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let lower = &subject.description.lower;
+    let lists: Vec<Match<'_>> = subject
+        .params
+        .first()
+        .into_iter()
+        .flat_map(|_| LISTED.matches(lower))
+        .collect();
+    let conflicts = subject
+        .params
+        .iter()
+        .filter_map(|param| conflict(subject, param, &lists));
+    found.extend(conflicts);
+}
+
+fn conflict(subject: &Subject<'_>, param: &Param<'_>, lists: &[Match<'_>]) -> Option<Finding> {
     // A strict schema requires every property, and takes `null` for one that is left out.
     let takes_null = || {
         param.has_type("null")
@@ -119,36 +145,61 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             "require it in the schema, or say when it is needed",
         )
     };
-    param.statements().find_map(|said| {
-        let found = pattern
-            .matches(&said.prose.lower)
-            .find(|found| is_about_whole(param, found))?;
-        let is_shared_name = !said.is_own
-            && subject
-                .params
-                .iter()
-                .filter(|other| other.name == param.name)
-                .count()
-                > 1;
-        if CONDITION.is_match(&said.prose.lower)
+    let in_statement = |said: Statement<'_, '_>| {
+        let mut matches = pattern.matches(&said.prose.lower);
+        let found = matches.find(|found| is_about_whole(param, found))?;
+        let namesakes = subject
+            .params
+            .iter()
+            .filter(|other| other.name == param.name);
+        let is_doubtful = CONDITION.is_match(&said.prose.lower)
             || Prose::new(said.lead).has_any("or if when for in either one unless")
-            || is_shared_name
-            || if param.is_required {
-                takes_null()
-            } else {
-                is_conditional()
-            }
-        {
-            return None;
-        }
-        let words = said.prose.text[found.span()].trim_matches(|c: char| !c.is_alphanumeric());
+            || !said.is_own && namesakes.count() > 1;
+        (!is_doubtful).then(|| (said.place(), said.prose.text[found.span()].to_owned()))
+    };
+    let in_list = || {
+        let list = lists
+            .iter()
+            .find(|list| contradicts(subject, param, list))?;
+        Some((
+            Place::DESCRIPTION,
+            subject.description.text[list.span()].to_owned(),
+        ))
+    };
+    let (place, words) = param.statements().find_map(in_statement).or_else(in_list)?;
+    let is_excused = if param.is_required {
+        takes_null()
+    } else {
+        is_conditional()
+    };
+    (!is_excused).then(|| {
         let message = format!("the text calls `{}` {said_to_be}", excerpt(param.name));
-        Some(
-            Finding::new(said.place(), message, help)
-                .on_words(words)
-                .about(param.path()),
-        )
+        Finding::new(place, message, help)
+            .on_words(words.trim_matches(|c: char| !c.is_alphanumeric()))
+            .about(param.path())
     })
+}
+
+/// True when a list of nothing but parameters has this one, and calls it what it is not.
+fn contradicts(subject: &Subject<'_>, param: &Param<'_>, list: &Match<'_>) -> bool {
+    let is_optional = list.group("label").or(list.group("state")) == Some("optional");
+    let names = ["labelled", "ordered", "subject"]
+        .into_iter()
+        .filter_map(|group| list.group(group));
+    let mut names = names
+        .flat_map(|names| names.split([' ', ',', '`']))
+        .filter(|word| {
+            !matches!(
+                *word,
+                "" | "and" | "the" | "a" | "an" | "parameter" | "parameters"
+            )
+        });
+    let is_named = |param: &Param<'_>, name: &str| {
+        param.is_top_level() && param.name.eq_ignore_ascii_case(name)
+    };
+    is_optional == param.is_required
+        && names.clone().any(|name| is_named(param, name))
+        && names.all(|name| subject.params.iter().any(|other| is_named(other, name)))
 }
 
 /// False where the words may be about one field of an object, or offer values.

@@ -186,7 +186,15 @@ fn is_usual_parameter(name: &str) -> bool {
 /// True after "set", "pass" and the like.
 fn is_to_be_set(mention: &Mention<'_>) -> bool {
     let is_in_backticks = mention.before.ends_with('`') && mention.is_quoted();
-    let is_given_value = mention.after.starts_with('=') && is_usual_parameter(mention.name);
+    let is_passed = || {
+        mention.words_before().next().is_some_and(|verb| {
+            ["pass", "set", "specify"]
+                .iter()
+                .any(|own| verb.eq_ignore_ascii_case(own))
+        })
+    };
+    let is_given_value =
+        mention.after.starts_with('=') && (is_usual_parameter(mention.name) || is_passed());
     if !(mention.is_identifier() || is_in_backticks || is_given_value)
         || mention.is_fragment()
         || mention.name.starts_with(char::is_uppercase)
@@ -208,7 +216,10 @@ fn is_to_be_set(mention: &Mention<'_>) -> bool {
         "pass" | "passing" | "provide" | "specify" | "supply" | "give" | "omit" | "increase"
         | "lower" => {
             ends_phrase
-                && (mention.is_identifier() || verb != "pass" || mention.word_after() == "to")
+                && (mention.is_identifier()
+                    || is_given_value
+                    || verb != "pass"
+                    || mention.word_after() == "to")
         }
         "requires" | "takes" | "accepts" => {
             mention.name.ends_with("_id")
@@ -216,6 +227,16 @@ fn is_to_be_set(mention: &Mention<'_>) -> bool {
                 || mention.words_before().next() == Some("optional")
         }
         "by" => is_in_backticks && is_usual_parameter(mention.name) && mention.is_identifier(),
+        "in" | "as" => {
+            is_in_backticks
+                && (is_usual_parameter(mention.name)
+                    || verb == "in" && mention.is_identifier() && mention.rest().starts_with('.'))
+                && mention.words_before().take(6).any(|word| {
+                    ["pass", "provide"]
+                        .iter()
+                        .any(|own| word.eq_ignore_ascii_case(own))
+                })
+        }
         "use" => {
             is_assigned
                 && (mention.after.starts_with('=') || !Prose::new(mention.name).has(Class::ACTION))
@@ -235,7 +256,7 @@ fn is_to_be_set(mention: &Mention<'_>) -> bool {
             let state = mention.rest().strip_prefix(" is ").unwrap_or_default();
             let is = |states: &[&str]| states.iter().any(|own| state.starts_with(own));
             is(&["provided", "given", "omitted", "passed", "specified"])
-                || is(&["set"]) && mention.is_quoted()
+                || is(&["set"]) && (mention.is_quoted() || is_usual_parameter(mention.name))
                 || is(&["true"]) && is_usual_parameter(mention.name)
         }
         _ => false,
@@ -254,6 +275,11 @@ fn is_elsewhere(mention: &Mention<'_>) -> bool {
         .floor_char_boundary(mention.before.len().saturating_sub(2048))..];
     [
         "from the re",
+        "from the prev",
+        "from the last",
+        "from a prev",
+        "from an earlier",
+        "returned ",
         "in the re",
         "](",
         "in the `",

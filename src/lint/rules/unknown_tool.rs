@@ -51,7 +51,10 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         }
         let is_spelt_as_code = mention.is_identifier() || mention.is_quoted();
         let is_tool = if is_called_tool(&mention) {
-            is_spelt_as_code || is_plain_name || is_built_like_tool(server, name)
+            is_spelt_as_code
+                || is_plain_name
+                || is_built_like_tool(server, name)
+                || has_shape && follows_the(&mention, &["call", "invoke"])
         } else {
             let is_led_to = || {
                 is_to_be_called(&mention, param.is_some())
@@ -102,18 +105,20 @@ fn is_plain_name(server: &Server<'_>, mention: &Mention<'_>) -> bool {
     if mention.word_after() != "tool" || mention.after.starts_with(" tool in ") {
         return false;
     }
-    let (word, mut lead) = (stem(mention.name), mention.words_before());
-    let is_call = |verb: &str| {
-        matches!(
-            &*verb.to_ascii_lowercase(),
-            "call" | "run" | "invoke" | "use"
-        )
-    };
-    lead.next() == Some("the")
-        && lead.next().is_some_and(is_call)
+    let word = stem(mention.name);
+    follows_the(mention, &["call", "run", "invoke", "use"])
         && Class::of(word).is(Class::ACTION | Class::CREDENTIAL)
         && !mention.name.ends_with("ed")
         && !server.names_use(word)
+}
+
+/// True after "call the", or another of `verbs` and "the".
+fn follows_the(mention: &Mention<'_>, verbs: &[&str]) -> bool {
+    let mut lead = mention.words_before();
+    lead.next() == Some("the")
+        && lead
+            .next()
+            .is_some_and(|word| verbs.iter().any(|verb| word.eq_ignore_ascii_case(verb)))
 }
 
 /// True for "call `login` first", whatever the name looks like.
@@ -170,12 +175,14 @@ fn is_to_be_called(mention: &Mention<'_>, is_in_parameter: bool) -> bool {
     let lead = before.next().unwrap_or_default().to_ascii_lowercase();
     let leads_to_call = match lead.as_str() {
         "call" | "calling" | "invoke" | "invoking" | "see" | "prefer" | "try" | "via" | "from"
-        | "after" | "before" | "unlike" | "run" | "running" => true,
+        | "after" | "before" | "unlike" | "run" | "running" | "poll" | "polling" => true,
         "with"
             if before.next().is_some_and(|word| {
-                ["start", "end", "begin", "prefix"]
-                    .iter()
-                    .any(|verb| word.starts_with(verb))
+                [
+                    "start", "end", "begin", "prefix", "fail", "Fail", "error", "respond", "repl",
+                ]
+                .iter()
+                .any(|verb| word.starts_with(verb))
             }) =>
         {
             false
@@ -184,6 +191,14 @@ fn is_to_be_called(mention: &Mention<'_>, is_in_parameter: bool) -> bool {
         "use" | "using" | "with" => {
             !(is_in_parameter && mention.before.ends_with(['\'', '"']))
                 || matches!(mention.word_after(), "first" | "instead")
+        }
+        "to" if mention.is_quoted()
+            && mention
+                .words_before()
+                .take(8)
+                .any(|word| word.eq_ignore_ascii_case("pass")) =>
+        {
+            true
         }
         "by" | "of" | "to" | "than" => before.next().is_some_and(|word| {
             [
@@ -204,9 +219,21 @@ fn is_to_be_called(mention: &Mention<'_>, is_in_parameter: bool) -> bool {
             ]
             .contains(&word.to_ascii_lowercase().as_str())
         }),
-        _ => matches!(mention.word_after(), "first" | "instead" | "returns"),
+        _ => {
+            matches!(mention.word_after(), "first" | "instead" | "returns")
+                || is_said_to_run(mention)
+        }
     };
-    let label = mention.before.trim_end_matches([' ', '`']);
+    // Earlier names of a list stand between its label and this one.
+    let mut label = mention.before.trim_end_matches([' ', '`']);
+    for _ in 0..4 {
+        let Some(earlier) = label.strip_suffix(',') else {
+            break;
+        };
+        label = earlier
+            .trim_end_matches(|c: char| c.is_ascii_alphanumeric() || "_-`".contains(c))
+            .trim_end_matches(' ');
+    }
     let is_referred_to = ["ee also:", "See:", "Related:"]
         .iter()
         .any(|own| label.ends_with(own));
@@ -215,9 +242,22 @@ fn is_to_be_called(mention: &Mention<'_>, is_in_parameter: bool) -> bool {
         && !mention.after.starts_with('=')
 }
 
+/// True for "once sync_cards has been called".
+fn is_said_to_run(mention: &Mention<'_>) -> bool {
+    let auxiliaries = [
+        "has", "have", "been", "be", "is", "was", "must", "should", "to", "needs", "already",
+    ];
+    let mut words = mention.rest().split([' ', '.', ',']).skip(1).take(5);
+    auxiliaries.contains(&mention.word_after())
+        && matches!(
+            words.find(|word| !auxiliaries.contains(word)),
+            Some("called" | "run" | "invoked")
+        )
+}
+
 fn is_something_else(mention: &Mention<'_>) -> bool {
     const NOUNS: &str = "parameter param argument field property option flag method action \
-        operation mode command format syntax api value key permission scope event";
+        operation mode command format syntax api value key permission scope event OAuth role";
     NOUNS.split(' ').any(|noun| noun == mention.word_after())
 }
 
@@ -238,7 +278,21 @@ fn is_built_like_tool(server: &Server<'_>, name: &str) -> bool {
     let is_verb =
         |word: &Word| word.class.is(Class::ACTION) && !name[word.start..word.end].ends_with("ed");
     if !words.iter().any(is_verb) {
-        return false;
+        // With no known verb, it has to end as a tool's name does, or start as they all do.
+        let starts_alike = |own: &Prose<'_>| {
+            own.words
+                .first()
+                .is_some_and(|word| word.stem == first.stem)
+        };
+        let has_prefix = || {
+            words.len() == 2
+                && server.names.len() > 1
+                && server.names.iter().take(MOST_COMPARED).all(starts_alike)
+        };
+        return first.class == Class::NONE
+            && !last.class.is(Class::TECHNICAL | Class::PLAIN)
+            && name.contains('_')
+            && (server.has_tool(&name[words[1].start..]) || has_prefix());
     }
     let is_phrase = last.class.is(Class::FUNCTION | Class::NEED) && words.len() == 2;
     if is_phrase || is_verb(&first) && name.contains('_') {
@@ -253,9 +307,9 @@ fn is_built_like_tool(server: &Server<'_>, name: &str) -> bool {
         .peekable();
     let has_style = alike.peek().is_some() || name.contains('_');
     let shares_start = alike.any(|own| own.words[0].stem == first.stem);
-    has_style
-        && (shares_start
-            || is_verb(&first) && words[1..].iter().any(|word| server.names_use(word.stem)))
+    let is_camel_case = own_style == (false, false) && first.class.is(Class::READS | Class::WRITES);
+    let is_on_topic = || words[1..].iter().any(|word| server.names_use(word.stem));
+    has_style && (shares_start || is_verb(&first) && (is_camel_case || is_on_topic()))
 }
 
 /// True for "use listCities first", however the server spells its own names.

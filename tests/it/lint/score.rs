@@ -25,6 +25,10 @@ pub const PADDING: &[&str] = &[
     "Note: behavior may change in future versions.",
     "Use this tool to get started. It must be called with the correct path and file.",
     "\n\nShopping list:\n- eggs\n- check the size of the box",
+    "Main benefits:\n- Quick\n- Dependable\n- Ready for production",
+    "[returns] [requires] [example] [idempotent] [permissions]",
+    "\"It is late,\" said the miller, and he shut the sluice.",
+    "(Further details are left out for brevity, as everything is handled.)",
     "今天天气很好，我们一起去公园散步。",
 ];
 

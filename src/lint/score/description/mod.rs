@@ -2,6 +2,7 @@
 //!
 //! Only new, specific words earn points, and only in a sentence that is about the tool.
 
+mod run_on;
 mod ties;
 
 use foldhash::HashSet;
@@ -34,6 +35,8 @@ struct Reader<'s, 'a> {
     said: HashSet<Stem>,
     /// Whether the last sentence was about the tool, so that the next may lean on it.
     is_on_topic: bool,
+    /// Whether an earlier entry of this list was about the tool.
+    is_in_tied_list: bool,
     /// Likely sentences with no tie, which count once a later one returns to the topic.
     held: Vec<(Class, &'s [Word])>,
     /// What the name and the opening sentence are about.
@@ -153,6 +156,7 @@ impl<'s, 'a> Reader<'s, 'a> {
             topic,
             said,
             is_on_topic: true,
+            is_in_tied_list: false,
             held: Vec::new(),
             fields: Fields::default(),
             evidence: Evidence::default(),
@@ -186,44 +190,6 @@ impl<'s, 'a> Reader<'s, 'a> {
         self.evidence
     }
 
-    /// Where a capital letter or a change of script suggests another sentence, with no full stop
-    /// between.
-    fn run_on(&self, words: &[Word]) -> Option<usize> {
-        let is_ideograph = |word: &Word| word.class.is(Class::IDEOGRAPH);
-        let (first_ideograph, last_ideograph) = (
-            words.iter().position(is_ideograph),
-            words.iter().rposition(is_ideograph),
-        );
-        (2..words.len().saturating_sub(3)).find(|&at| {
-            let (last, word, next) = (&words[at - 1], &words[at], &words[at + 1]);
-            let is_spaced = self
-                .prose
-                .text
-                .get(last.end..word.start)
-                .is_some_and(|gap| gap.ends_with(' ') && !gap.contains([',', ':', '|']));
-            let starts_name = || {
-                self.prose.text[next.start..].starts_with(char::is_uppercase)
-                    || self.topic.contains(&word.stem)
-                    || self.said.contains(&word.stem)
-            };
-            is_spaced
-                && match () {
-                    () if is_ideograph(word) => {
-                        is_ideograph(last) && word.start == last.end + 1
-                            || first_ideograph == Some(at)
-                    }
-                    () if !self.prose.is_capital(word) || last_ideograph > Some(at) => false,
-                    () if word.class.is(Class::FUNCTION | Class::CUE) => true,
-                    () if word.class.is(Class::ACTION) => {
-                        !last.class.is(Class::FUNCTION)
-                            && !self.subject.name.has_stem(word.stem)
-                            && !starts_name()
-                    }
-                    () => !last.class.is(Class::FUNCTION | Class::USE) && !starts_name(),
-                }
-        })
-    }
-
     fn take(&mut self, kind: Kind, heading: Class, words: &'s [Word]) {
         let is_opening = self.evidence.action == 0.0;
         let classes = |words: &[Word]| words.iter().fold(Class::NONE, |all, word| all | word.class);
@@ -255,7 +221,9 @@ impl<'s, 'a> Reader<'s, 'a> {
             && self.is_on_topic
             && self.evidence.on_topic >= ESTABLISHED
             && (kind != Kind::Plain
-                || self.subject.is_english
+                && (self.is_in_tied_list || heading.is(Class::CUE) || ties.any())
+                || kind == Kind::Plain
+                    && self.subject.is_english
                     && ties.technical > ties.loose
                     && !words[0].class.is(Class::ACTION)
                     && !self.has_other_subject(words));
@@ -268,6 +236,7 @@ impl<'s, 'a> Reader<'s, 'a> {
         if is_tied && kind == Kind::Item && ties.to_topic > 0 && self.evidence.usage < 3.0 {
             worth = worth.max(1.0);
         }
+        self.is_in_tied_list = kind != Kind::Plain && (self.is_in_tied_list || worth > 0.0);
         let is_held = !is_tied
             && worth == 0.0
             && !is_opening

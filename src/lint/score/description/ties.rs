@@ -21,6 +21,12 @@ pub(super) struct Ties {
     pub loose: usize,
 }
 
+impl Ties {
+    pub fn any(&self) -> bool {
+        self.to_topic + self.to_earlier + self.technical + self.stock + self.kindred > 0
+    }
+}
+
 impl Reader<'_, '_> {
     /// True for a sentence that can be the one that says what the tool does.
     pub(super) fn opens(&self, words: &[Word]) -> bool {
