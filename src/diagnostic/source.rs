@@ -143,7 +143,10 @@ impl Source {
     fn line_starts(&self) -> &[usize] {
         self.line_starts.get_or_init(|| {
             let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
-            std::iter::once(0).chain(breaks.map(|at| at + 1)).collect()
+            let mut starts = Vec::with_capacity(breaks.clone().count() + 1);
+            starts.push(0);
+            starts.extend(breaks.map(|at| at + 1));
+            starts
         })
     }
 }

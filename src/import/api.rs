@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Location, Result};
 use crate::document::{Document, Node, Syntax};
+use crate::lint::Cut;
 use crate::spec::schema;
 
 /// The longest chain of `$ref`s that is followed.
@@ -99,6 +100,29 @@ impl Api {
             }
         }
         Err(Remark::new(value, "its `$ref`s go round in a circle"))
+    }
+
+    /// A warning for each summary or description that an unquoted ` #` ends early.
+    pub(super) fn cut_texts(&self) -> Vec<Diagnostic> {
+        fn search(node: Node, found: &mut Vec<Diagnostic>) {
+            for (key, child) in node.entries() {
+                if matches!(key, "summary" | "description")
+                    && let Some(cut) = Cut::after(child)
+                {
+                    let warning = Diagnostic::warning(cut.message).help(Cut::HELP);
+                    found.push(warning.at(cut.comment).without_snippet());
+                }
+                search(child, found);
+            }
+            node.items().for_each(|item| search(item, found));
+        }
+        let mut found = Vec::new();
+        for document in &self.documents {
+            if document.syntax() == Syntax::Yaml && document.source().text().contains(" #") {
+                search(document.root(), &mut found);
+            }
+        }
+        found
     }
 
     /// Where each of `values` stands, found in one pass over the files.

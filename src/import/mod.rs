@@ -177,6 +177,7 @@ pub fn from_openapi(api: &Api, options: &Options) -> Result<Imported> {
     remarks.extend(security.remarks.into_iter().chain(shapes.remarks));
     imported.skipped = place(api, skipped);
     imported.warnings = place(api, remarks);
+    imported.warnings.extend(api.cut_texts());
     Ok(imported)
 }
 

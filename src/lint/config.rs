@@ -66,6 +66,18 @@ impl Config {
         rules::unused_ignore::check(self, checked, earlier)
     }
 
+    /// True when these settings may hide a fault over which no server can be generated.
+    pub fn may_hide_blockers(&self) -> bool {
+        let is_ignored = |rule: &Rule| {
+            self.ignores
+                .iter()
+                .any(|ignore| ignore.rule.name == rule.name)
+        };
+        rules::BLOCKERS
+            .iter()
+            .any(|rule| self.level(rule).is_some() || is_ignored(rule))
+    }
+
     /// The level that the user chose for a rule, if any.
     pub(super) fn level(&self, rule: &Rule) -> Option<Option<Severity>> {
         self.levels

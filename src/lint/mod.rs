@@ -6,6 +6,7 @@ mod claims;
 mod config;
 pub mod cost;
 pub mod credentials;
+mod cut;
 mod finding;
 mod jobs;
 pub mod limits;
@@ -30,6 +31,7 @@ use subject::Server;
 
 pub use baseline::{Earlier, check_since};
 pub use config::Config;
+pub use cut::Cut;
 pub use score::{Part, Score};
 pub use secrets::conceal;
 

@@ -10,6 +10,7 @@ use crate::cli::config::selector::Listing;
 use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name, read_bytes};
 use crate::document::{Document, Syntax};
 use crate::lint::Config;
+use crate::parallel;
 use crate::project::nearest_settings;
 use crate::spec::{FILE_STEM, Spec};
 
@@ -56,11 +57,12 @@ impl Inputs {
         }
         let mut seen = HashSet::new();
         files.retain(|file| seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone())));
-        let faults: Vec<Diagnostic> = files
-            .iter()
-            .filter_map(|file| inputs.add_file(file).err())
-            .flat_map(|error| error.0)
-            .collect();
+        let faults: Vec<Diagnostic> =
+            parallel::map(&files, files.len(), |file| inputs.read_file(file))
+                .into_iter()
+                .filter_map(|read| read.and_then(|(spec, path)| inputs.add(spec, path)).err())
+                .flat_map(|error| error.0)
+                .collect();
         if faults.is_empty() {
             inputs.with_tools()
         } else {
@@ -129,7 +131,8 @@ impl Inputs {
         })
     }
 
-    fn add_file(&mut self, file: &Path) -> Result<()> {
+    /// A file's spec, and its path with links resolved.
+    fn read_file(&self, file: &Path) -> Result<(Spec, Option<PathBuf>)> {
         // A pipe, such as the shell's `<(...)`, has no path of its own.
         let path = fs::canonicalize(file)
             .ok()
@@ -139,7 +142,7 @@ impl Inputs {
             _ => display_name(file.strip_prefix(".").unwrap_or(file)),
         };
         let source = Source::decode_owned(name, read_bytes(file)?)?;
-        self.add(Spec::from_document(Document::from_source(source)?)?, path)
+        Ok((Spec::from_document(Document::from_source(source)?)?, path))
     }
 
     fn add(&mut self, spec: Spec, path: Option<PathBuf>) -> Result<()> {

@@ -11,6 +11,7 @@ use super::config::selector::Selector;
 use super::{Outcome, output};
 use crate::diagnostic::{Diagnostic, Error, Result, Severity};
 use crate::lint::{self, Checked, rules};
+use crate::parallel;
 use crate::report::{Format, Report, RuleSummary, Scores};
 use git::Baseline;
 use inputs::Inputs;
@@ -91,10 +92,9 @@ fn lint(args: &Args) -> Result<Outcome> {
         .collect();
     let mut checked = match &baseline {
         Some(baseline) => lint::check_since(&specs, &baseline.specs),
-        None => specs
-            .iter()
-            .map(|(spec, config)| lint::check(spec, config))
-            .collect(),
+        None => parallel::map(&specs, specs.len(), |(spec, config)| {
+            lint::check(spec, config)
+        }),
     };
 
     let unused = unused_ignores(&inputs, &checked, baseline.as_ref());

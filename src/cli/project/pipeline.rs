@@ -89,12 +89,12 @@ impl Job<'_> {
                 counted(spec.tools.len(), "tool")
             ),
         );
-        let mut findings =
-            lint::check(spec, &self.project.settings.lint_config(&self.lint_folder)?).findings;
+        let config = self.project.settings.lint_config(&self.lint_folder)?;
+        let mut findings = lint::check(spec, &config).findings;
         findings.retain(|finding| finding.severity > Severity::Note);
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
         output::diagnostics(&findings);
-        if !findings.iter().any(Diagnostic::is_error) {
+        if config.may_hide_blockers() && !findings.iter().any(Diagnostic::is_error) {
             // The linter's settings can quieten these, but not make such a spec work.
             refuse_blockers(spec)?;
         }

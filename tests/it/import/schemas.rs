@@ -242,3 +242,50 @@ fn long_and_branching_chains_of_references_end() {
         assert!(imported.run.stdout.len() < 20_000, "{link}");
     }
 }
+
+#[test]
+fn a_chain_of_references_too_long_to_follow_draws_a_warning() {
+    let link = |index: usize| {
+        format!(
+            "    S{index}: {{ $ref: '#/components/schemas/S{}' }}\n",
+            index + 1
+        )
+    };
+    let chain: String = (0..200).map(link).collect();
+    let imported = Imported::new(
+        "3.0.3",
+        &format!(
+            "paths:
+  /pets:
+    post:
+      summary: Adds a pet.
+      requestBody: {{ content: {{ application/json: {{ schema: {{ $ref: '#/components/schemas/S0' }} }} }} }}
+components:
+  schemas:
+{chain}    S200: {{ type: string }}
+"
+        ),
+        &[],
+    );
+    let said = imported.run.stderr;
+    assert!(said.contains("so any value is accepted there"), "{said}");
+}
+
+#[test]
+fn a_summary_that_a_comment_cuts_draws_a_warning() {
+    let paths = "paths:
+  /alerts:
+    get:
+      summary: Lists alerts in the #incidents channel
+      description: Newest first. # reviewed
+";
+    let said = Imported::new("3.0.3", paths, &[]).run.stderr;
+    assert!(
+        said.contains("\"#incidents channel\" as a comment"),
+        "{said}"
+    );
+    assert!(
+        said.contains("api.yaml:6:36") && !said.contains("reviewed"),
+        "{said}"
+    );
+}

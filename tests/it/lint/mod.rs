@@ -5,6 +5,7 @@ mod against;
 mod command;
 mod corpus;
 mod defects;
+mod large;
 mod reports;
 mod rules;
 mod score;

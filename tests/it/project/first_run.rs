@@ -307,3 +307,21 @@ fn a_spec_from_standard_input_is_kept_byte_for_byte() {
         (&json!(["src/tools/a.ts"]), &Value::Bool(false))
     );
 }
+
+#[test]
+fn settings_cannot_let_through_a_spec_that_would_not_work() {
+    let tool = json!({ "name": "list_orders", "description": "Lists unpaid orders." });
+    for settings in [
+        "[lint.rules]\nname-duplicate = \"off\"\n",
+        "[[lint.ignore]]\nrule = \"name-duplicate\"\nreason = \"Known.\"\n",
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write("bob-mcp.toml", settings);
+        sandbox.write("twice.json", json!([tool, tool]).to_string());
+        sandbox.run(&["lint", "twice.json"]).status(0);
+        sandbox
+            .run(&["new", "a", "--spec", "twice.json", "--dry-run"])
+            .status(2)
+            .says("name-duplicate");
+    }
+}

@@ -191,7 +191,15 @@ impl<'a> Shapes<'a> {
 
     /// Adds `schema` to `found`, after everything that it takes in by `$ref` and `allOf`.
     fn gather(&mut self, schema: &'a Value, hops: usize, found: &mut Gathered<'a>) {
-        if hops > MOST_HOPS || !found.seen.insert(schema) {
+        if hops > MOST_HOPS {
+            let message = format!(
+                "over {MOST_HOPS} `$ref`s or `allOf`s lead here, so any value is accepted there"
+            );
+            self.remarks.push(Remark::new(schema, message));
+            found.is_partial = true;
+            return;
+        }
+        if !found.seen.insert(schema) {
             return;
         }
         let reference = reference_in(schema);

@@ -1,0 +1,60 @@
+//! Tells a YAML comment from the end of a sentence that a ` #` has cut off.
+
+use super::finding::excerpt;
+use super::prose::{Class, Prose};
+use crate::diagnostic::Location;
+use crate::document::Node;
+
+pub struct Cut {
+    pub message: String,
+    pub comment: Location,
+}
+
+impl Cut {
+    pub const HELP: &str = "put the whole text in quotes";
+
+    /// The comment after an unquoted text, if it reads as the rest of that text.
+    pub fn after(node: Node<'_>) -> Option<Self> {
+        let kept = node.value().as_str().filter(|_| node.is_yaml())?;
+        let written = node.location();
+        let after = &written.source.text()[written.span.end..];
+        let comment = after.trim_start_matches([' ', '\t']).strip_prefix('#')?;
+        let start = after.len() - comment.len() - 1;
+        let comment = comment.lines().next().unwrap_or_default();
+        let rest = &after[..start + 1 + comment.len()];
+        let is_plain =
+            !written.text().starts_with(['"', '\'', '|', '>']) && !written.text().ends_with('\n');
+        (is_plain && is_cut(kept, rest, comment)).then(|| Self {
+            message: format!(
+                "YAML reads \"#{}\" as a comment, so the text ends before it",
+                excerpt(comment)
+            ),
+            comment: written
+                .source
+                .location(written.span.end + start..written.span.end + rest.len()),
+        })
+    }
+}
+
+fn is_cut(kept: &str, rest: &str, comment: &str) -> bool {
+    let is_set_apart = rest.starts_with("  ") || rest.starts_with('\t');
+    let is_note = ["TODO", "FIXME", "NOTE", "noqa", "yamllint"]
+        .iter()
+        .any(|mark| comment.trim_start().starts_with(mark));
+    if is_set_apart || is_note {
+        return false;
+    }
+    let is_finished = kept.ends_with(['.', '!', '?', '。']) && !kept.ends_with("e.g.");
+    let hangs = kept.ends_with([',', ':', '('])
+        || kept.ends_with("e.g.")
+        || Prose::new(kept)
+            .words
+            .last()
+            .is_some_and(|word| word.class.is(Class::FUNCTION));
+    let goes_on = [" of ", " and ", " or "]
+        .iter()
+        .any(|word| comment.starts_with(word))
+        || comment.trim_end().ends_with('.')
+            && !comment.trim_start().starts_with(char::is_uppercase);
+    !comment.is_empty() && !comment.starts_with([' ', '#']) || !is_finished && (hangs || goes_on)
+}
