@@ -90,10 +90,8 @@ pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
         }) || text[end..].starts_with([':', '=']);
         if !is_quoted
             && goes_on
-            && (![" or ", " and "]
-                .iter()
-                .any(|word| text[start..end].contains(word))
-                || !is_followed_by_grammar(&prose.lower[end..]))
+            && !text[end..].starts_with(" are ")
+            && (!text[start..end].contains(" or ") || !is_followed_by_grammar(&prose.lower[end..]))
             || !is_quoted
                 && values.last().is_some_and(|last| {
                     matches!(

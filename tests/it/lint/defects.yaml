@@ -421,6 +421,7 @@ unknown-tool:
     - Requires an ID returned by create_pasture.
     - param: { type: string, description: "An ID, as `list_pastures` returns it." }
   spared:
+    - Sorts them using release_date, with retry_count as a tie-breaker.
     - Needs the `read_fields` OAuth scope.
     - Fails with `order_not_found` for a sold crop.
     - Use get_buffer() inside the script.
