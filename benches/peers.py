@@ -124,6 +124,12 @@ def lint(bench: Bench) -> None:
         own, *others = in_turn(rounds, ours, *theirs)
         for job, other in zip(jobs, others, strict=True):
             report(f"lint {count:,} tools", f"agent-friend {job}", 10, [own, other])
+        as_json = in_turn(
+            rounds,
+            partial(bench.run, ["lint", file, "--format", "json"], bench.work),
+            partial(run, [peer, "validate", file, "--json"], may_find=True),
+        )
+        report(f"lint {count:,} tools, as JSON", "agent-friend validate", 10, as_json)
 
 
 def rust_builds(bench: Bench) -> None:

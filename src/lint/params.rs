@@ -163,7 +163,13 @@ fn is_named_as_parameter(mention: &Mention<'_>) -> bool {
         || matches!(
             mention.word_after(),
             "can" | "cannot" | "may" | "must" | "should" | "accepts"
-        ) && mention.before.ends_with(". ")
+        ) && [". ", "The "]
+            .iter()
+            .any(|start| mention.before.ends_with(start))
+        || mention.word_after() == "is"
+            && ["The default ", "If ", "When "]
+                .iter()
+                .any(|start| mention.before.ends_with(start))
         || mention.word_after() == "value"
             && matches!(mention.words_before().next(), Some("the" | "The"))
         || mention.word_after() == "to"

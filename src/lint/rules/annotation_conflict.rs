@@ -1,7 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
-use crate::lint::prose::{Class, Prose, stem};
+use crate::lint::prose::{Class, Prose, Word, stem};
 use crate::lint::subject::Subject;
 use crate::spec::Action;
 
@@ -109,12 +109,13 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
 /// True for a verb that changes something only before certain objects, as in "Rotates a key".
 fn does_change(subject: &Subject<'_>) -> bool {
     const DEEDS: &[(&str, &str)] = &[
+        ("file raise", "ticket issue incident case"),
         (
             "rotate renew issue",
             "key secret token certificate credential password subscription refund invoice",
         ),
         (
-            "book order place confirm",
+            "book reserve order place confirm",
             "order room flight table seat appointment booking reservation ride",
         ),
         (
@@ -124,17 +125,12 @@ fn does_change(subject: &Subject<'_>) -> bool {
         ("record log", "payment expense sale entry vote"),
     ];
     let (name, prose) = (subject.name, &subject.description);
-    let has_verb = prose
-        .words
-        .first()
-        .is_some_and(|verb| name.has_stem(verb.stem));
+    let is_listed = |verbs: &str, word: &Word| verbs.split(' ').any(|verb| stem(verb) == word.stem);
     let is_deed = |&(verbs, objects): &(&str, &str)| {
-        verbs
-            .split(' ')
-            .any(|verb| stem(verb) == prose.words[0].stem)
-            && name.has_any(objects)
+        let is_named = name.has_any(verbs) || subject.name_verb().is(Class::WRITES);
+        is_listed(verbs, &prose.words[0]) && is_named && name.has_any(objects)
     };
-    has_verb && has_article(prose) && DEEDS.iter().any(is_deed)
+    has_article(prose) && DEEDS.iter().any(is_deed)
 }
 
 /// True for `commit_history` and `close_price`, whose first word is no verb.

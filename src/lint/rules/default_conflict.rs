@@ -45,6 +45,7 @@ static STATED: Pattern = Pattern::new(
       | \bdefault(s|ing)?(\svalue)?(\s(to|is|of|will\sbe)\s:?|\s?[:=]|\s)
       | \b(omit|leave)\s(it\s)?(out\s|unset\s|blank\s|empty\s)?(to\s(get|use)|for)\s
         (the\sdefault,?\s(of\s)?)?
+      | ^\sis\s(omitted|not\s(given|provided|specified)),\s
       | \bthe\sdefault,\s | \bfall(s|ing)?\sback\sto
       | \bby\sdefault,?\s(it\sis|it's|this\sis|set\sto)?
       | \b(if|when)\s(omitted|unset|unspecified|left\s(out|blank|empty)|not\s
@@ -82,10 +83,10 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     })?;
     param.statements().find_map(|said| {
         let lower = &said.prose.lower;
-        let is_led = said
-            .lead
-            .trim_matches([' ', ',', '`'])
-            .eq_ignore_ascii_case("by default");
+        let lead = said.lead.trim_matches([' ', ',', '`']);
+        let is_led = ["by default", "the default"]
+            .iter()
+            .any(|words| lead.eq_ignore_ascii_case(words));
         let led = is_led
             .then(|| STATED_AFTER_NAME.matches(lower))
             .into_iter()

@@ -105,13 +105,15 @@ static LISTED: Pattern = Pattern::new(
 );
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
-    let lower = &subject.description.lower;
-    let lists: Vec<Match<'_>> = subject
-        .params
-        .first()
-        .into_iter()
-        .flat_map(|_| LISTED.matches(lower))
-        .collect();
+    const MOST_LISTS: usize = 4;
+    const LONGEST_LIST: usize = 200;
+    if subject.params.is_empty() {
+        return;
+    }
+    let lists = LISTED
+        .matches(&subject.description.lower)
+        .filter(|list| list.text().len() <= LONGEST_LIST);
+    let lists: Vec<Match<'_>> = lists.take(MOST_LISTS).collect();
     let conflicts = subject
         .params
         .iter()

@@ -257,6 +257,7 @@ fn is_to_be_set(mention: &Mention<'_>) -> bool {
             let is = |states: &[&str]| states.iter().any(|own| state.starts_with(own));
             is(&["provided", "given", "omitted", "passed", "specified"])
                 || is(&["set"]) && (mention.is_quoted() || is_usual_parameter(mention.name))
+                || is(&["set to true", "set to false"])
                 || is(&["true"]) && is_usual_parameter(mention.name)
         }
         _ => false,

@@ -46,6 +46,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             || name.ends_with(['_', '-'])
             || server.has_tool(name)
             || reported.len() == MOST_REPORTED
+            || reported.contains(name)
         {
             continue;
         }
@@ -65,10 +66,11 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 && !server.knows(name)
         };
         let is_own_parameter = || {
+            let joined = name.replace(['_', '-'], "");
             subject
                 .params
                 .iter()
-                .any(|own| own.name.eq_ignore_ascii_case(&name.replace(['_', '-'], "")))
+                .any(|own| own.name.eq_ignore_ascii_case(&joined))
         };
         if is_tool
             && !vocabulary.contains(name)

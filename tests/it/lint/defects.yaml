@@ -240,6 +240,8 @@ param-undescribed:
     - { param: { $ref: "#/$defs/Crop" }, input: { $defs: { Crop: { type: string, description: Name of the crop. } } } }
 default-conflict:
   caught:
+    - { param: { type: integer, default: 25 }, append: "If planted is omitted, 50 is used." }
+    - { param: { type: string, default: wheat }, append: "The default planted is `rye`." }
     - param: { type: string, description: Currency. Falls back to USD., default: EUR }
     - param: { type: integer, description: "Crops to list, 3 unless you say otherwise.", default: 1 }
     - param: { type: string, description: "Order: asc (the default) or desc.", enum: [asc, desc], default: desc }
@@ -366,6 +368,7 @@ range-conflict:
     - param: { type: integer, minimum: 1, description: Must be greater than 0. }
 unknown-param:
   caught:
+    - When skipFallow is set to true, empty fields are left out.
     - Pass units='metric' for tonnes.
     - For older ones, pass the token in `cursor`.
     - If dry_run is set, nothing is weighed.
@@ -433,6 +436,7 @@ unknown-tool:
     - { append: Call count_sheep first., sibling: { name: farm_count_sheep, description: Counts wool. } }
 annotation-conflict:
   caught:
+    - { name: book_drying_room, description: Reserves a drying room., annotations: { readOnlyHint: true } }
     - { name: enroll_farm, description: Enrolls a farm in the scheme., annotations: { readOnlyHint: true } }
     - { name: rotate_silo_key, description: Rotates the key of a silo., annotations: { readOnlyHint: true } }
     - { name: delete_sheep, description: Deletes a sheep from the flock., annotations: { readOnlyHint: true } }
@@ -511,3 +515,4 @@ enum-in-prose:
     - param: { type: string, description: "Valid values are red, green and blue." }
   spared:
     - param: { type: string, description: "A colour, such as 'red' or 'blue'." }
+    - param: { type: string, description: "Must be short and work as a path." }

@@ -1,5 +1,7 @@
 //! Finds where another sentence starts with no full stop before it, as appended text often does.
 
+use std::cell::LazyCell;
+
 use super::Reader;
 use crate::lint::prose::{Class, Kind, Word, is_word_salad};
 
@@ -10,6 +12,8 @@ impl Reader<'_, '_> {
         let first_ideograph = words.iter().position(is_ideograph);
         let last_ideograph = words.iter().rposition(is_ideograph);
         let leads_into_list = self.prose.text[words.last()?.end..].starts_with(":\n");
+        // A sentence that is all keywords is left whole, so that its start earns nothing either.
+        let is_salad = LazyCell::new(|| is_word_salad(self.prose, Kind::Plain, words));
         (2..words.len() - 1).find(|&at| {
             let (last, word) = (&words[at - 1], &words[at]);
             let gap = self
@@ -35,7 +39,7 @@ impl Reader<'_, '_> {
                 () if self.prose.is_capital(word) => {
                     last_ideograph <= Some(at) && self.opens_sentence(last, word, &words[at + 1])
                 }
-                () => self.starts_heap_of_cues(words, at),
+                () => starts_with_cues(&words[at..]) && !*is_salad,
             }
         })
     }
@@ -59,12 +63,9 @@ impl Reader<'_, '_> {
             () => !last.class.is(Class::FUNCTION | Class::USE) && !starts_name(),
         }
     }
+}
 
-    /// A sentence that is all keywords is left whole, so that its start earns nothing either.
-    fn starts_heap_of_cues(&self, words: &[Word], at: usize) -> bool {
-        let is_cue = |word: &&Word| word.class.is(Class::CUE);
-        is_cue(&&words[at])
-            && words[at..].iter().take(4).filter(is_cue).count() >= 3
-            && !is_word_salad(self.prose, Kind::Plain, words)
-    }
+fn starts_with_cues(words: &[Word]) -> bool {
+    let is_cue = |word: &Word| word.class.is(Class::CUE);
+    is_cue(&words[0]) && words.iter().take(4).filter(|word| is_cue(word)).count() >= 3
 }
