@@ -131,6 +131,10 @@ def lint(bench: Bench) -> None:
         )
         report(f"lint {count:,} tools, as JSON", "agent-friend validate", 10, as_json)
 
+    longest = inputs.save(bench.work / "longest.json", inputs.real_tools(bench.corpus, 50_000))
+    whole, tenth = in_turn(3, partial(bench.run, ["lint", longest], bench.work), ours)
+    report("lint 50,000 tools", "ten times 5,000", 1, [whole, Cost(tenth.seconds * 10)])
+
 
 def rust_builds(bench: Bench) -> None:
     folder = bench.fresh("rust")
