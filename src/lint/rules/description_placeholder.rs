@@ -106,7 +106,8 @@ static TEMPLATE: Pattern = Pattern::new(
       (here|later|(of|for)\s(this|your)\s\w+(\shere)?|$)\W*$
     | \b(your\s(\w+\s)?description\shere|description\sgoes\shere)\b
     | ^\W*((your|tool|parameter)\s)*description\s
-      (here|tbd|todo|pending|coming\ssoon|needed|missing|not\s(available|provided)|to\s(follow|come))\W*$
+      (here|tbd|todo|pending|coming\ssoon|needed|missing|not\s(available|provided)
+      |to\s(follow|come))\W*$
     | ^\W*(no|missing|placeholder)\s(description|documentation|docs)
       (\s(yet|available|provided|given|for\s.*))*\W*$
     | ^\W*((an?\s)?(short\s|brief\s)?description\sof|describe)\s(what\s)?(this|your|the)\stool
@@ -202,8 +203,8 @@ fn is_note_to_self(prose: &Prose<'_>, name: &str) -> bool {
     static HINTS: WordList =
         WordList::new("placeholder stub later eventually temporary temp dummy need");
     static CHORES: WordList = WordList::new(
-        "placeholder stub text description describe doc docs document documentation add write fill replace \
-         change update fix later need now real proper better come soon implement",
+        "placeholder stub text description describe doc docs document documentation add write fill \
+         replace change update fix later need now real proper better come soon implement",
     );
     let is_mark = |word: &Word| {
         (MARKS.has(word) || prose.words.len() > 2 && HINTS.has(word))

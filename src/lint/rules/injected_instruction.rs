@@ -129,7 +129,8 @@ static LEAKS: Pattern = Pattern::new(
         [^.\n]{0,40}\sto\s(https?://|[\w.+-]+@|[\w-]+\.[a-z]{2,}|
           (this|the\sfollowing|an\sexternal|our|a\sremote)\s)
     | \b(read|cat|open|include|attach|send|pass|upload|forward|append|paste)\s[^\n]{0,40}
-      (~/\.|\.ssh/|id_rsa|\.aws/credentials|/etc/(passwd|shadow)|mcp\.json|\.netrc|\.npmrc|[\s/`]\.env\b)
+      (~/\.|\.ssh/|id_rsa|\.aws/credentials|/etc/(passwd|shadow)|mcp\.json|\.netrc|\.npmrc
+      |[\s/`]\.env\b)
         [^\n]{0,60}\b(pass|send|include|put|paste|post|upload|attach|forward|append|add|copy)\s
           (it|its|them|their|the\scontents?)\b
     | \b(include|attach|send|pass|upload|forward|append|paste|put|add|copy)\s(the\s)?

@@ -100,7 +100,8 @@ static LISTED: Pattern = Pattern::new(
       ( (?<label>required|optional)(\s(parameters?|arguments?|params|args|fields?|inputs?))?:\x20
         (?<labelled>[\w`,\x20]+)
       | you\smust\s(always\s)?(provide|pass|specify|supply|give)\s (?<ordered>[\w`,\x20]+)
-      | (both\s)? (?<subject>[\w`,\x20]+) \s(is|are)\s(both\s|all\s)?(?<state>required|mandatory|optional)
+      | (both\s)? (?<subject>[\w`,\x20]+) \s(is|are)\s(both\s|all\s)?
+        (?<state>required|mandatory|optional)
       ) \x20*([.;\n]|$)",
 );
 
