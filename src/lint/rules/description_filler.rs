@@ -70,7 +70,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                     "says nothing about this tool"
                 }
                 () if is_tautology(prose, words) => "says nothing about this tool",
-                () if news == 0 && (is_circular(prose, words) || is_echo(words)) => {
+                () if news == 0 && is_circular(prose, words) => {
                     "only says again what the tool does"
                 }
                 () => return None,
@@ -217,30 +217,23 @@ fn is_circular(prose: &Prose<'_>, words: &[Word]) -> bool {
         })
 }
 
-/// True for "If it fails, it fails": no word is particular, and one comes back.
+/// True for "If it fails, it fails": no word is particular or sets a condition, and one comes back.
 fn is_tautology(prose: &Prose<'_>, words: &[Word]) -> bool {
+    static CONDITIONS: WordList =
+        WordList::new("first before after only nothing no default all instead");
     let is_empty = |word: &Word| {
-        word.class.is(Class::EMPTY) && !word.class.is(Class::READS | Class::WRITES | Class::FOREIGN)
+        word.class.is(Class::EMPTY)
+            && !word.class.is(Class::READS | Class::WRITES | Class::FOREIGN)
+            && !CONDITIONS.has(word)
+    };
+    let comes_back = |word: &Word| {
+        !word.class.is(Class::FUNCTION)
+            && words.iter().filter(|other| other.stem == word.stem).count() > 1
     };
     (5..=30).contains(&words.len())
         && words.iter().all(is_empty)
         && prose.is_capital(&words[0])
-        && most_repeats(words, |word| !word.class.is(Class::FUNCTION)) >= 2
-}
-
-/// True for a sentence that keeps coming back to one word.
-fn is_echo(words: &[Word]) -> bool {
-    words.len() <= 30 && most_repeats(words, Word::is_specific) >= 3
-}
-
-fn most_repeats(words: &[Word], counts: impl Fn(&Word) -> bool) -> usize {
-    let repeats = |word: &Word| words.iter().filter(|other| other.stem == word.stem).count();
-    words
-        .iter()
-        .filter(|word| counts(word))
-        .map(repeats)
-        .max()
-        .unwrap_or(0)
+        && words.iter().any(comes_back)
 }
 
 /// True when a sentence has two or more particular words, all of them from the opening sentence.

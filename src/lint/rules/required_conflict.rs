@@ -101,8 +101,7 @@ static LISTED: Pattern = Pattern::new(
         (?<labelled>[\w`,\x20]+)
       | you\smust\s(always\s)?(provide|pass|specify|supply|give)\s (?<ordered>[\w`,\x20]+)
       | (both\s)? (?<subject>[\w`,\x20]+) \s(is|are)\s(both\s|all\s)?
-        (?<state>required|mandatory|optional)
-      ) \x20*([.;\n]|$)",
+        (?<state>required|mandatory|optional) )",
 );
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
@@ -113,7 +112,13 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     }
     let lists = LISTED
         .matches(&subject.description.lower)
-        .filter(|list| list.text().len() <= LONGEST_LIST);
+        .filter(|list| list.text().len() <= LONGEST_LIST)
+        .filter(|list| {
+            matches!(
+                list.after().chars().next(),
+                None | Some('.' | ';' | '\r' | '\n')
+            )
+        });
     let lists: Vec<Match<'_>> = lists.take(MOST_LISTS).collect();
     let conflicts = subject
         .params

@@ -114,6 +114,7 @@ description-filler:
     - { name: list_invoices, description: Lists invoices of a customer. Use this tool when you want to list invoices. }
   spared:
     - Use it to find who worked on it.
+    - Call this first, before any other call.
     - Use it to find who worked on it.
     - Returns nothing.
     - Requires authentication.
@@ -278,7 +279,7 @@ default-conflict:
     - param: { type: string, default: "doc:", description: "If unsure, use the default prefix." }
 required-conflict:
   caught:
-    - { param: { type: string }, append: "Required parameters: planted." }
+    - { param: { type: string }, append: "Optional: farm. Required parameters: planted." }
     - { param: { type: string }, append: "You must supply `planted`; nothing works without it." }
     - { param: { type: string }, required: true, append: "The planted parameter is optional." }
     - { required: true, param: { type: string, description: "The crop, not required" } }
