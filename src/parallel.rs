@@ -12,9 +12,19 @@ pub fn map<'i, I: Sync, T: Send>(
     if most_threads <= 1 {
         return items.iter().map(job).collect();
     }
-    let threads = thread::available_parallelism()
-        .map_or(1, usize::from)
-        .min(most_threads);
+    map_on_threads(items, cores().min(most_threads), job)
+}
+
+pub fn cores() -> usize {
+    thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// [`map`] on just so many threads, for jobs that mostly wait.
+pub fn map_on_threads<'i, I: Sync, T: Send>(
+    items: &'i [I],
+    threads: usize,
+    job: impl Fn(&'i I) -> T + Sync,
+) -> Vec<T> {
     let next = AtomicUsize::new(0);
     let work = || {
         let claimed = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));

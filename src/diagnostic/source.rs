@@ -11,8 +11,7 @@ use super::{Diagnostic, Result};
 /// The largest file that any reader accepts.
 pub const MAX_FILE_BYTES: u64 = 128 * 1024 * 1024;
 
-/// Past this far into a line, columns come from counts made ahead, to stay cheap on one-line files.
-const LONG_LINE_BYTES: usize = 16 * 1024;
+/// Characters are counted ahead at this spacing, so that columns stay cheap on one-line files.
 const CHECKPOINT_BYTES: usize = 240;
 
 #[derive(Debug)]
@@ -106,10 +105,8 @@ impl Source {
         let starts = self.line_starts();
         let line = starts.partition_point(|&start| start <= offset);
         let start = starts[line - 1];
-        let before = if offset - start <= LONG_LINE_BYTES {
-            self.text[start..self.text.ceil_char_boundary(offset)]
-                .chars()
-                .count()
+        let before = if offset - start <= CHECKPOINT_BYTES {
+            count_chars(&self.text.as_bytes()[start..offset])
         } else {
             self.chars_before(offset) - self.chars_before(start)
         };

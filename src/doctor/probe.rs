@@ -1,9 +1,6 @@
 //! Starts servers as Bob would, and compares their tools with their entries.
 
 use std::collections::HashMap;
-use std::num::NonZero;
-use std::sync::Mutex;
-use std::thread;
 use std::time::Duration;
 
 use heck::ToSnakeCase;
@@ -16,6 +13,7 @@ use crate::client::Client;
 use crate::diagnostic::{Diagnostic, Result, Source, closest};
 use crate::document::{Document, Syntax};
 use crate::lint;
+use crate::parallel;
 use crate::spec::Spec;
 
 /// Most of a start is spent waiting, but too many at once would time each other out.
@@ -51,26 +49,17 @@ pub struct Health {
 
 /// Starts the servers in parallel. The caller has the user's consent to each.
 pub fn probe(bob: &Bob, servers: &[&Server], timeout: Duration) -> Vec<Health> {
-    let mut healths: Vec<Health> = servers
-        .iter()
-        .map(|server| Health::unknown(server))
-        .collect();
-    let queue = Mutex::new(servers.iter().zip(&mut healths));
-    let next = || queue.lock().ok()?.next();
-    let cores = thread::available_parallelism().map_or(1, NonZero::get);
-    thread::scope(|scope| {
-        for _ in 0..servers.len().min(cores.max(4) * SERVERS_PER_CORE) {
-            scope.spawn(|| {
-                while let Some((server, health)) = next() {
-                    if let Err(error) = health.examine(bob, server, timeout) {
-                        let faults = error.0.into_iter();
-                        (health.findings).extend(faults.map(|it| failed(server, it)));
-                    }
-                }
-            });
+    let threads = servers
+        .len()
+        .min(parallel::cores().max(4) * SERVERS_PER_CORE);
+    parallel::map_on_threads(servers, threads, |server| {
+        let mut health = Health::unknown(server);
+        if let Err(error) = health.examine(bob, server, timeout) {
+            let faults = error.0.into_iter();
+            (health.findings).extend(faults.map(|it| failed(server, it)));
         }
-    });
-    healths
+        health
+    })
 }
 
 fn failed(server: &Server, mut fault: Diagnostic) -> Diagnostic {

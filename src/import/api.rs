@@ -221,10 +221,7 @@ fn read_document(path: &Path) -> Result<Document> {
     document.keep_spelling(|key, map| match key {
         "name" | "version" | "operationId" | "summary" | "title" | "description" | "tags" => true,
         "required" => map[key].is_array(),
-        "enum" | "const" | "default" | "example" | "examples" => {
-            let mut types = schema::types(map).filter(|name| *name != "null").peekable();
-            types.peek().is_some() && types.all(|name| name == "string")
-        }
+        "enum" | "const" | "default" | "example" | "examples" => schema::is_text(map),
         _ => false,
     });
     Ok(document)

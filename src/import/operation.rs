@@ -5,6 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::api::{Api, Remark, entries, is_true, items, reference_in, scalar_text, text_at};
+use crate::spec::is_header_name;
 
 const METHODS: [&str; 9] = [
     "GET", "PUT", "POST", "DELETE", "OPTIONS", "HEAD", "PATCH", "TRACE", "QUERY",
@@ -89,9 +90,7 @@ impl Place {
 
     /// False for a name that HTTP does not allow here.
     pub fn allows(self, name: &str) -> bool {
-        let is_token = |c: char| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c);
-        !matches!(self, Self::Header | Self::Cookie)
-            || (!name.is_empty() && name.chars().all(is_token))
+        !matches!(self, Self::Header | Self::Cookie) || is_header_name(name)
     }
 }
 

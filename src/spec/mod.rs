@@ -263,6 +263,12 @@ pub fn check_server_name(name: &str) -> Result<(), Box<Diagnostic>> {
     ))
 }
 
+/// True for a name that HTTP allows a header or a cookie.
+pub fn is_header_name(name: &str) -> bool {
+    let is_token = |c: char| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c);
+    !name.is_empty() && name.chars().all(is_token)
+}
+
 /// True for the names that Windows refuses as files, whatever their extension.
 pub fn is_windows_device(stem: &str) -> bool {
     let stem = stem.to_ascii_lowercase();

@@ -152,6 +152,12 @@ pub fn types(schema: &Value) -> impl Iterator<Item = &str> {
     declared.iter().filter_map(Value::as_str)
 }
 
+/// True when the schema has a `type`, and it allows no value but a string or `null`.
+pub fn is_text(schema: &Value) -> bool {
+    let mut names = types(schema).filter(|name| *name != "null").peekable();
+    names.peek().is_some() && names.all(|name| name == "string")
+}
+
 /// A schema's `properties`, in order.
 pub fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
     field(schema, "properties")

@@ -5,7 +5,9 @@ use serde_json::Value;
 use super::reader::Reader;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Node, pointer_keys};
-use crate::spec::{Body, BodyValue, Field, FieldValue, Http, Part, Piece, Style, Template, schema};
+use crate::spec::{
+    Body, BodyValue, Field, FieldValue, Http, Part, Piece, Style, Template, is_header_name, schema,
+};
 
 pub const SHARED_KEYS: &[&str] = &["baseUrl", "auth", "headers", "query", "cookies"];
 pub const REQUEST_KEYS: &[&str] = &[
@@ -247,15 +249,9 @@ fn auth(reader: &mut Reader, node: Node<'_>) -> Fields {
 }
 
 fn fields(reader: &mut Reader, parent: Node<'_>, key: &str, arguments: &[&str]) -> Vec<Field> {
-    let is_token = |name: &str| {
-        !name.is_empty()
-            && name
-                .chars()
-                .all(|c| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c))
-    };
     let entries = reader.entries_at(parent, key);
     let read = |(name, node): (&str, Node<'_>)| {
-        if matches!(key, "headers" | "cookies") && !is_token(name) {
+        if matches!(key, "headers" | "cookies") && !is_header_name(name) {
             let fault =
                 Diagnostic::error(format!("`{name}` cannot be the name of a header or cookie"))
                     .help("use letters, digits and `-`");

@@ -194,16 +194,13 @@ fn instance(reader: &mut Reader, node: Node<'_>, owner: &Value) -> Value {
     if !node.is_yaml() {
         return value.clone();
     }
-    let mut types = schema::types(owner)
-        .filter(|name| *name != "null")
-        .peekable();
-    let is_untyped = types.peek().is_none();
+    let is_untyped = schema::types(owner).all(|name| name == "null");
     match node.scalar_text() {
         None if value.is_array() => node
             .items()
             .map(|item| instance(reader, item, &owner["items"]))
             .collect(),
-        Some(text) if !is_untyped && types.all(|name| name == "string") => text.into(),
+        Some(text) if schema::is_text(owner) => text.into(),
         Some(_) if is_untyped => reader.untyped(node),
         _ => value.clone(),
     }

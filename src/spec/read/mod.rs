@@ -79,7 +79,7 @@ pub(super) fn spec(document: Document) -> Result<Spec> {
         .get("oauth")
         .and_then(|node| oauth(&mut reader, node));
     let defaults = tool::Defaults::read(&mut reader, server);
-    let tools = reader.each_at_once(tool_list, &tools_pointer, |reader, node, pointer| {
+    let tools = reader.each(tool_list, &tools_pointer, |reader, node, pointer| {
         tool::read(reader, node, pointer, &defaults)
     });
     let resources = content::resources(&mut reader, server, pointer);

@@ -204,21 +204,8 @@ impl Reader {
         list.into_iter().flat_map(Node::items)
     }
 
-    /// Reads each item of a list, given its JSON Pointer.
-    pub fn each<'a, T>(
-        &mut self,
-        list: Option<Node<'a>>,
-        pointer: &str,
-        mut read: impl FnMut(&mut Self, Node<'a>, String) -> Option<T>,
-    ) -> Vec<T> {
-        self.items(list)
-            .enumerate()
-            .filter_map(|(index, item)| read(self, item, format!("{pointer}/{index}")))
-            .collect()
-    }
-
-    /// [`Self::each`] on every core, for a list that may be long.
-    pub fn each_at_once<'a, T: Send>(
+    /// Reads each item of a list, given its JSON Pointer. A long list is shared among the cores.
+    pub fn each<'a, T: Send>(
         &mut self,
         list: Option<Node<'a>>,
         pointer: &str,
