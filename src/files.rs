@@ -71,6 +71,35 @@ pub fn write(path: &Path, bytes: &[u8], access: Access) -> Result<()> {
         .map_err(|error| Diagnostic::io("write", path, &error).into())
 }
 
+/// Copies a program over one that may be running.
+pub fn replace_executable(built: &Path, target: &Path) -> io::Result<()> {
+    let fresh = target.with_added_extension("new");
+    target.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::copy(built, &fresh)?;
+    if cfg!(windows) && target.exists() {
+        // Windows lets a running program be renamed, but not replaced or deleted.
+        set_aside(target)?;
+    }
+    fs::rename(fresh, target)
+}
+
+/// Renames a file to a free name beside it, and deletes the earlier ones that can be deleted.
+fn set_aside(path: &Path) -> io::Result<()> {
+    let numbered = |number: usize| path.with_added_extension(format!("old{number}"));
+    let prefix = path.with_added_extension("old").into_os_string();
+    for neighbour in path.parent().into_iter().flat_map(fs::read_dir).flatten() {
+        let neighbour = neighbour?.path();
+        if (neighbour.as_os_str().as_encoded_bytes()).starts_with(prefix.as_encoded_bytes()) {
+            let _ = fs::remove_file(neighbour);
+        }
+    }
+    let mut number = 1;
+    while numbered(number).exists() {
+        number += 1;
+    }
+    fs::rename(path, numbered(number))
+}
+
 /// A file's bytes, or `None` if there is no such file.
 pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     match fs::metadata(path) {
@@ -122,4 +151,23 @@ pub fn in_style_of(original: &[u8], edited: &str) -> Vec<u8> {
 /// Text as git's line-end conversion would leave it unchanged.
 pub fn plain_text(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_is_set_aside_beside_one_that_cannot_be_deleted() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        // A folder refuses `remove_file` everywhere, as a running program does on Windows.
+        fs::create_dir(path("s.exe.old1")).unwrap();
+        for name in ["s.exe", "s.exe.old", "s.exe.old7"] {
+            fs::write(path(name), name).unwrap();
+        }
+        set_aside(&path("s.exe")).unwrap();
+        assert_eq!(fs::read_to_string(path("s.exe.old2")).unwrap(), "s.exe");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
+    }
 }

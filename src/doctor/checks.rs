@@ -36,6 +36,7 @@ checks! {
     COMMAND_MISSING "command-missing" Error "The command, its script or its `cwd` is not there."
     COMMAND_FRAGILE "command-fragile" Warning "A shell finds the command, but a Bob started from the desktop may not."
     PROJECT_STALE "project-stale" Warning "A generated project is out of step with its spec."
+    BUILD_STALE "build-stale" Warning "A generated project's code has changed since its last build."
     CONNECT_FAILED "connect-failed" Error "The server does not start, or does not list its tools."
     CONNECT_SKIPPED "connect-skipped" Warning "A project's server was not started, for want of consent."
     STDOUT_NOISE "stdout-noise" Warning "The server prints more than the protocol on stdout."

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Result, Severity, display_name};
 use checks::{CONFIG_INVALID, FILE_UNREAD, JSON_NONSTANDARD};
 
 pub use fields::malformed;
-pub use generated::known_tools;
+pub use generated::{known_tools, staleness};
 pub use paths::needs_cwd;
 pub use probe::{Health, probe};
 
@@ -58,7 +58,7 @@ pub fn audit(bob: &Bob, scope: Option<Scope>, config: Option<&Path>) -> Result<A
                 is_shared,
             };
             case.check(&mut found);
-            found.extend(generated::check(&case));
+            found.extend(generated::staleness(bob, server));
         }
         found.sort_by_key(|finding| finding.location.as_ref().map(|it| it.span.start));
         findings.append(&mut found);

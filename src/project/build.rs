@@ -9,10 +9,11 @@ use std::time::SystemTime;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use super::last_build::{self, LastBuild};
 use super::{Project, env_file, files_below, is_source};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::Document;
-use crate::files::plain_text;
+use crate::files::{plain_text, replace_executable};
 use crate::generate::{self, GENERATED_FOLDER, Language, seal};
 
 const OLDEST_NODE: [u32; 2] = [20, 19];
@@ -88,11 +89,13 @@ pub fn needs_build(project: &Project) -> bool {
         .any(|text| text.contains("\"file:") || text.contains("path ="));
     reaches_outside
         || !project.folder.join(artifact(project)).exists()
+        || LastBuild::of(project).is_none()
         || project.local.built != Some(build_fingerprint(project))
 }
 
 pub fn build(project: &mut Project) -> Result<()> {
     let fingerprint = build_fingerprint(project);
+    let code = last_build::code_fingerprint(project);
     project.local.built = None;
     project.local.save(&project.folder)?;
     match project.settings.language {
@@ -100,6 +103,7 @@ pub fn build(project: &mut Project) -> Result<()> {
         Language::Rust => cargo_build(project)?,
     }
     project.local.built = Some(fingerprint);
+    project.local.last_build = Some(LastBuild::finished(project, code));
     project.local.save(&project.folder)
 }
 
@@ -187,20 +191,9 @@ fn cargo_build(project: &Project) -> Result<()> {
             .help("keep the binary in src/main.rs, named like its package")
     })?;
     let target = project.folder.join(artifact(project));
+    // Bob runs a copy, which stays whole through `cargo clean` and later builds.
     Ok(replace_executable(&built, &target)
         .map_err(|error| Diagnostic::io("write", &target, &error))?)
-}
-
-/// Bob runs a copy, which stays whole through `cargo clean` and later builds.
-fn replace_executable(built: &Path, target: &Path) -> std::io::Result<()> {
-    let [fresh, old] = ["new", "old"].map(|suffix| target.with_added_extension(suffix));
-    target.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::copy(built, &fresh)?;
-    if cfg!(windows) && target.exists() {
-        // Windows lets a running program be renamed, but not replaced.
-        fs::rename(target, old)?;
-    }
-    fs::rename(fresh, target)
 }
 
 fn cache_folder() -> Option<PathBuf> {
@@ -351,7 +344,7 @@ fn build_fingerprint(project: &Project) -> String {
     )
 }
 
-fn fingerprint(project: &Project, files: Vec<PathBuf>) -> String {
+pub(super) fn fingerprint(project: &Project, files: Vec<PathBuf>) -> String {
     let mut digest = Sha256::new()
         .chain_update(env::consts::OS)
         .chain_update(env::consts::ARCH);

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, os::unix::fs::MetadataExt, os::unix::fs::PermissionsExt};
 
 use super::forward_slashes;
-use super::survey::with_lines;
+use super::ignore_file::with_lines;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::files::{self, Access, in_style_of, plain_text};
 
@@ -94,8 +94,6 @@ impl EnvFile {
         if self.text == plain_text(&self.bytes) && str::from_utf8(&self.bytes).is_ok() {
             return Ok(false);
         }
-        let project = self.path.parent().unwrap_or(&self.path);
-        self.hide(&project.join(".gitignore"))?;
         files::write(
             &self.path,
             &in_style_of(&self.bytes, &self.text),
@@ -104,7 +102,7 @@ impl EnvFile {
         Ok(true)
     }
 
-    /// Lists the file in an ignore file in a folder above it.
+    /// Lists the file and its copies in an ignore file in a folder above it.
     pub fn hide(&self, ignore_file: &Path) -> Result<()> {
         let Some(relative) = ignore_file
             .parent()
@@ -119,7 +117,7 @@ impl EnvFile {
             .flatten()
             .collect();
         let old = files::read_if_present(ignore_file)?.unwrap_or_default();
-        let new = with_lines(&old, &pattern);
+        let new = with_lines(&old, &format!("{pattern}\n{pattern}*"));
         if new == old {
             Ok(())
         } else {

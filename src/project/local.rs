@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::last_build::LastBuild;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Access};
 
@@ -23,6 +24,7 @@ pub struct Local {
     /// Fingerprints of what was last installed, and of what was last built.
     pub installed: Option<String>,
     pub built: Option<String>,
+    pub last_build: Option<LastBuild>,
     /// The variables that bob-mcp last put in the entry.
     pub passed_variables: Vec<String>,
     /// The URL in that entry, by which it is known after the project's URL has changed.

@@ -3,6 +3,8 @@
 pub mod build;
 pub mod env_file;
 pub mod hosting;
+mod ignore_file;
+pub mod last_build;
 mod local;
 mod package;
 pub mod registration;

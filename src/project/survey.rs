@@ -6,10 +6,13 @@ use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
+use super::ignore_file::{SECRET_PATTERNS, with_lines};
 use super::{Project, SETTINGS_FILE, Settings, SpecSource, local, package};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::files::{self, Access, in_style_of, plain_text};
+use crate::files::{self, Access, plain_text};
 use crate::generate::{self, File, GENERATED_FOLDER, HANDLER_FOLDER, Owner, Plan, seal};
+
+const GITIGNORE: &str = ".gitignore";
 
 pub struct Survey {
     pub changes: Vec<Change>,
@@ -207,8 +210,13 @@ impl Surveyor<'_> {
                     self.put(&file.path, old, fresh.to_vec(), false);
                 }
             }
-            (Owner::User, Some(old), _) if is_starting && file.path == ".gitignore" => {
-                let bytes = with_lines(&old, &file.content);
+            (Owner::User, Some(old), _) if file.path == GITIGNORE => {
+                let needed = if is_starting {
+                    &file.content
+                } else {
+                    SECRET_PATTERNS
+                };
+                let bytes = with_lines(&old, needed);
                 self.put(&file.path, Some(old), bytes, false);
             }
             (Owner::User | Owner::UserAtStart, _, _) => {}
@@ -300,31 +308,13 @@ impl Surveyor<'_> {
     }
 
     fn files_in(&self, folder: &str) -> Vec<PathBuf> {
-        super::files_below(&self.project.folder.join(folder), |_| true)
+        let is_lasting = |path: &Path| !path.file_name().is_some_and(files::is_temporary);
+        super::files_below(&self.project.folder.join(folder), is_lasting)
     }
 
     fn relative(&self, path: &Path) -> String {
         super::forward_slashes(path.strip_prefix(&self.project.folder).unwrap_or(path))
     }
-}
-
-/// An ignore file with whichever of `lines` it lacks added at its end.
-pub fn with_lines(old: &[u8], lines: &str) -> Vec<u8> {
-    let text = plain_text(old);
-    let missing: String = lines
-        .lines()
-        .filter(|line| !text.lines().any(|present| present.trim() == *line))
-        .flat_map(|line| [line, "\n"])
-        .collect();
-    if missing.is_empty() {
-        return old.to_vec();
-    }
-    let gap = if text.is_empty() || text.ends_with('\n') {
-        ""
-    } else {
-        "\n"
-    };
-    in_style_of(old, &format!("{text}{gap}{missing}"))
 }
 
 impl Survey {
@@ -337,7 +327,8 @@ impl Survey {
         let is_upgrade = project.settings.is_from_another_version()
             && !self.spec_changed
             && !self.changes.iter().any(is_users_doing);
-        !self.changes.is_empty() && !is_upgrade
+        let is_upkeep = |change: &Change| change.path == GITIGNORE && change.verb == Verb::Update;
+        !self.changes.iter().all(is_upkeep) && !is_upgrade
     }
 
     /// An error for each generated file that was edited by hand.
@@ -355,7 +346,8 @@ impl Survey {
 
     /// Makes the changes. Returns the folder of copies, if any of the user's work was displaced.
     pub fn apply(&self, project: &Path) -> Result<Option<PathBuf>> {
-        for stale in super::files_below(project, super::is_source)
+        let may_hold_one = |path: &Path| super::is_source(path) || path.starts_with(local::FOLDER);
+        for stale in super::files_below(project, may_hold_one)
             .iter()
             .filter(|path| path.file_name().is_some_and(files::is_temporary))
         {

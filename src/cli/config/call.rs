@@ -40,6 +40,7 @@ impl Call {
         let server = self.place.find(bob, &self.server)?;
         let endpoint = self.place.endpoint(bob, &server)?;
         output::diagnostics(self.out_of_bobs_reach(&server).as_slice());
+        output::diagnostics(doctor::staleness(bob, &server).as_slice());
         let timeout = self.timeout.unwrap_or_else(|| entry_timeout(bob, &server));
         let mut client = Client::connect(&endpoint, timeout).map_err(|mut error| {
             error.0.extend(doctor::advice(bob, &server));

@@ -9,6 +9,7 @@ use crate::bob::Bob;
 use crate::cli::{Outcome, output};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::Syntax;
+use crate::files::is_temporary;
 use crate::generate::{self, Language};
 use crate::project::{self, Local, Project, Settings, SpecSource};
 use crate::spec::{FILE_STEM, check_server_name};
@@ -135,5 +136,8 @@ fn open(folder: &Path, args: &Args) -> Result<Project> {
 fn is_free(folder: &Path, spec: Option<&Path>) -> bool {
     let spec = spec.and_then(|spec| project::absolute(spec).ok());
     let mut files = fs::read_dir(folder).into_iter().flatten().flatten();
-    files.all(|file| Some(file.path()) == spec || file.file_name() == project::LOCAL_FOLDER)
+    files.all(|file| {
+        let name = file.file_name();
+        Some(file.path()) == spec || name == project::LOCAL_FOLDER || is_temporary(&name)
+    })
 }

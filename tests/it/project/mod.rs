@@ -6,6 +6,7 @@ mod examples;
 mod first_run;
 mod remote;
 mod sync;
+mod upkeep;
 
 use std::path::{Path, PathBuf};
 

@@ -17,14 +17,14 @@ in_both_languages!(
     the_users_dependencies_survive_the_runtimes_changing
 );
 
-fn edit(sandbox: &Sandbox, path: impl AsRef<Path>, old: &str, new: &str) -> String {
+pub fn edit(sandbox: &Sandbox, path: impl AsRef<Path>, old: &str, new: &str) -> String {
     let text = sandbox.read(&path);
     assert!(text.contains(old), "no {old:?} in {text}");
     sandbox.write(&path, text.replacen(old, new, 1));
     sandbox.read(&path)
 }
 
-fn entry(sandbox: &Sandbox, config: impl AsRef<Path>) -> Value {
+pub fn entry(sandbox: &Sandbox, config: impl AsRef<Path>) -> Value {
     serde_json::from_str::<Value>(&sandbox.read(config)).unwrap()["mcpServers"]["s"].take()
 }
 
@@ -286,7 +286,10 @@ fn a_teammate_sets_up_a_clone_and_the_shared_entry_never_changes() {
         entry(&mine, ".bob/mcp.json"),
         json!({ "command": "node", "args": ["${workspaceFolder}/.bob/mcp-servers/s/dist/stdio.js"], "env": { "KEY": "${env:KEY}" } })
     );
-    assert_eq!(mine.read(".bobignore"), ".bob/mcp-servers/s/.env\n");
+    assert_eq!(
+        mine.read(".bobignore"),
+        ".bob/mcp-servers/s/.env\n.bob/mcp-servers/s/.env*\n"
+    );
     git(&mine, &["add", "."]);
     git(&mine, &["commit", "-m", "Add a server"]);
     assert!(!git(&mine, &["show"]).stdout.contains("hunter22"));

@@ -1,0 +1,86 @@
+//! Tells whether the built server is older than the project's code.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Project, build, files_below, is_source};
+
+/// The files outside `src/` that decide what a build holds, apart from the lock file.
+const PACKAGE_FILES: [&str; 3] = ["package.json", "tsconfig.json", "Cargo.toml"];
+const LOCK_FILES: [&str; 2] = ["package-lock.json", "Cargo.lock"];
+const CODE_EXTENSIONS: [&str; 5] = ["rs", "ts", "mts", "js", "mjs"];
+
+/// What bob-mcp last built on this machine.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct LastBuild {
+    code: String,
+    lock: String,
+    /// When the server was written. Another time means that something else has built it since.
+    written: Option<SystemTime>,
+}
+
+impl LastBuild {
+    /// `code` is the [`code_fingerprint`] from before the build, as a file may be saved during
+    /// it. The lock file is read now, as the build itself may have changed it.
+    pub fn finished(project: &Project, code: String) -> Self {
+        Self {
+            code,
+            lock: build::fingerprint(project, lock_files(project)),
+            written: written(project),
+        }
+    }
+
+    /// The record, if the server on disk is still the one that it describes.
+    pub fn of(project: &Project) -> Option<&Self> {
+        (project.local.last_build.as_ref()).filter(|last| last.written == written(project))
+    }
+}
+
+pub fn code_fingerprint(project: &Project) -> String {
+    build::fingerprint(project, code_files(project))
+}
+
+/// False for a project that has no build at all.
+pub fn is_stale(project: &Project) -> bool {
+    let Some(written) = written(project) else {
+        return false;
+    };
+    match LastBuild::of(project) {
+        Some(last) => *last != LastBuild::finished(project, code_fingerprint(project)),
+        // For a build that bob-mcp did not make, there are only the files' times to go by.
+        None => (code_files(project).iter().chain(&lock_files(project)))
+            .any(|file| modified(file) > Some(written)),
+    }
+}
+
+/// Tests, notes and the data that a running server writes change nothing that it runs.
+fn code_files(project: &Project) -> Vec<PathBuf> {
+    let keeps =
+        |path: &Path| is_source(path) && !path.starts_with("test") && !path.starts_with("tests");
+    let is_code = |path: &Path| {
+        let is_hidden = (path.iter()).any(|name| name.as_encoded_bytes().starts_with(b"."));
+        let extension = path.extension().unwrap_or_default();
+        !is_hidden
+            && (path.starts_with("src")
+                || PACKAGE_FILES.map(Path::new).contains(&path)
+                || CODE_EXTENSIONS.iter().any(|known| extension == *known))
+    };
+    let mut files = files_below(&project.folder, keeps);
+    files.retain(|path| path.strip_prefix(&project.folder).is_ok_and(is_code));
+    files
+}
+
+fn lock_files(project: &Project) -> Vec<PathBuf> {
+    LOCK_FILES.map(|name| project.folder.join(name)).into()
+}
+
+fn written(project: &Project) -> Option<SystemTime> {
+    modified(&project.folder.join(build::artifact(project)))
+}
+
+fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|file| file.modified()).ok()
+}

@@ -1,0 +1,135 @@
+//! What happens to a project between two runs of `sync`: pulls, kills, copies and formatters.
+
+use std::fs;
+
+use serde_json::json;
+
+use super::sync::edit;
+use super::{Language, in_both_languages};
+use crate::support::{Run, Sandbox};
+
+in_both_languages!(a_changed_handler_makes_the_build_stale);
+
+/// A sandbox with the starter project in `s`.
+fn starter(flags: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&[&["new", "s", "--dir", "."], flags].concat())
+        .status(0);
+    sandbox
+}
+
+/// Whether `call` and `doctor` say that the build is stale. They must agree.
+#[track_caller]
+fn is_stale(sandbox: &Sandbox) -> bool {
+    let call = sandbox.call("s", "greet", &json!({ "name": "A" }));
+    let called = call.status(0).stderr.contains("build is stale");
+    let examined = sandbox.run(&["doctor"]).stdout.contains("build is stale");
+    assert_eq!(called, examined);
+    called
+}
+
+fn a_changed_handler_makes_the_build_stale(language: Language) {
+    let sandbox = starter(&["--lang", language.name]);
+    assert!(!is_stale(&sandbox));
+    let handler = format!("s/src/tools/greet.{}", language.extension);
+    edit(&sandbox, &handler, "Hello", "Howdy");
+    assert!(is_stale(&sandbox));
+    sandbox.run(&["sync", "s"]).status(0);
+    assert!(!is_stale(&sandbox));
+}
+
+#[test]
+fn a_changed_spec_makes_the_build_stale() {
+    let sandbox = starter(&[]);
+    edit(&sandbox, "s/mcp-tools.yaml", "default: en", "default: pl");
+    assert!(is_stale(&sandbox));
+    sandbox.run(&["sync", "s", "--no-build"]).status(0);
+    assert!(is_stale(&sandbox));
+}
+
+#[test]
+fn tests_data_and_unchanged_saves_leave_the_build_current() {
+    let sandbox = starter(&[]);
+    for file in ["s/test/more.test.mjs", "s/notes.json", "s/README.md"] {
+        sandbox.write(file, "{}");
+    }
+    edit(&sandbox, "s/src/tools/greet.ts", "Hello", "Hello");
+    assert!(!is_stale(&sandbox));
+}
+
+#[test]
+fn a_build_by_hand_counts_until_the_code_changes_back() {
+    let sandbox = starter(&[]);
+    edit(&sandbox, "s/src/tools/greet.ts", "Hello", "Howdy");
+    let mut npm = sandbox.program(which::which("npm").unwrap());
+    Run::of(npm.args(["run", "build", "--prefix", "s"])).status(0);
+    assert!(!is_stale(&sandbox));
+    edit(&sandbox, "s/src/tools/greet.ts", "Howdy", "Hello");
+    assert!(is_stale(&sandbox));
+    sandbox.run(&["sync", "s"]).status(0).says("Building");
+}
+
+#[test]
+fn what_a_kill_left_behind_is_cleared_away() {
+    let sandbox = starter(&["--no-build"]);
+    let whole = sandbox.read("s/src/generated/tools.ts");
+    let left = [
+        ("s/src/generated/.bob-mcp-tmp-a", &whole[..]),
+        ("s/src/generated/runtime/.bob-mcp-tmp-b", &whole[..120]),
+        ("s/.bob-mcp/.bob-mcp-tmp-c", "{"),
+        ("s/.bob-mcp-tmp-d", "KEY=1"),
+    ]
+    .map(|(path, content)| sandbox.write(path, content));
+    sandbox.run(&["sync", "s", "--check"]).status(0);
+    sandbox.run(&["sync", "s", "--no-build"]).status(0);
+    assert!(!left.iter().any(|path| path.exists()));
+}
+
+#[test]
+fn a_folder_with_only_a_killed_runs_file_is_free() {
+    let sandbox = Sandbox::new();
+    sandbox.write("s/.bob-mcp-tmp-a", "format = ");
+    sandbox
+        .run(&["new", "s", "--dir", ".", "--no-build"])
+        .status(0);
+}
+
+/// The files with `env` in their names that git would commit.
+fn committed_env_files(sandbox: &Sandbox) -> Vec<String> {
+    for name in [
+        ".env",
+        ".env.local",
+        ".env.bak",
+        ".env~",
+        "prod.env",
+        ".env.example",
+        ".env.sample",
+    ] {
+        sandbox.write(format!("s/{name}"), "");
+    }
+    let git = |args: &[&str]| Run::of(sandbox.program("git").args(args)).status(0);
+    git(&["init"]);
+    let listed = git(&["ls-files", "--others", "--exclude-standard", "s/*.env*"]);
+    listed.stdout.lines().map(str::to_owned).collect()
+}
+
+#[test]
+fn git_ignores_copies_of_env() {
+    let sandbox = starter(&["--no-build"]);
+    assert_eq!(committed_env_files(&sandbox), ["s/.env.example"]);
+}
+
+#[test]
+fn an_older_project_gains_the_patterns_and_keeps_its_exceptions() {
+    let sandbox = starter(&["--no-build"]);
+    let own = ".env\r\n/.bob-mcp/\r\n/dist/\r\n!.env.sample\r\n";
+    fs::write(sandbox.work.join("s/.gitignore"), own).unwrap();
+    sandbox.run(&["sync", "s", "--check"]).status(0);
+    sandbox.run(&["sync", "s", "--no-build"]).status(0);
+    assert!(sandbox.read("s/.gitignore").contains(own));
+    assert_eq!(
+        committed_env_files(&sandbox),
+        ["s/.env.example", "s/.env.sample"]
+    );
+}
