@@ -15,4 +15,5 @@ pub mod lint;
 mod parallel;
 pub mod project;
 pub mod report;
+pub mod secrets;
 pub mod spec;

@@ -121,6 +121,6 @@ pub fn launch(entry: &Entry, workspace: &Path) -> Result<Endpoint> {
     };
     Ok(Endpoint {
         route,
-        secrets: secrets::values(entry, expand),
+        secrets: secrets::redactor(entry, expand),
     })
 }

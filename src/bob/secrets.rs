@@ -1,17 +1,19 @@
 //! Finds the credentials in an entry, and hides them.
 
+use std::ffi::OsString;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use heck::ToSnakeCase;
+use percent_encoding::percent_decode_str;
 use regex::Regex;
 use serde_json::Value;
 
 use super::{Entry, Reference, references};
 use crate::document::child_pointer;
-use crate::lint::credentials;
-
-const MASK: &str = "***";
+use crate::secrets::credentials;
+use crate::secrets::{MASK, Redactor, is_common_word, is_secret_name, mask_spans};
 
 macro_rules! pattern {
     ($name:ident, $source:literal) => {
@@ -158,6 +160,65 @@ pub fn values(entry: &Entry, expand: impl Fn(&str) -> String) -> Vec<String> {
     values
 }
 
+/// What to keep out of all that the entry's server says. Beside [`values`], that is every
+/// literal value in `env` and `headers`, since a name need not show that it holds a secret.
+pub fn redactor(entry: &Entry, expand: impl Fn(&str) -> String) -> Redactor {
+    let mut found = values(entry, &expand);
+    for (_, text) in entry.env().chain(entry.headers()) {
+        let expanded = expand(text);
+        let is_switch = ["true", "false"].contains(&text.to_lowercase().as_str());
+        let value = &expanded[after_scheme(&expanded, 0..expanded.len())];
+        if references(text).next().is_none() && !is_switch || value.len() < expanded.len() {
+            found.push(value.to_owned());
+        }
+    }
+    for Text { text, .. } in texts(entry) {
+        let expanded = expand(text);
+        // A path's random folder is no secret, and says where a fault lies.
+        if !is_path(&expanded) {
+            let words = WORD.find_iter(&expanded).map(|word| word.as_str());
+            found.extend(words.filter(|word| is_random(word)).map(str::to_owned));
+        }
+    }
+    found.iter().flat_map(|value| with_parts(value)).collect()
+}
+
+/// The secrets in a command line and in the whole environment of the user's shell.
+pub fn of_command(
+    words: &[OsString],
+    variables: impl Iterator<Item = (OsString, OsString)>,
+) -> Redactor {
+    let text = |word: &OsString| word.to_string_lossy().into_owned();
+    let variables: Vec<_> = (variables.map(|(name, value)| (text(&name), text(&value))))
+        .filter(|(_, value)| !is_path(value))
+        .collect();
+    let entry = Entry::stdio("", &Vec::from_iter(words.iter().map(text)), &variables);
+    let found = values(&entry, str::to_owned).into_iter();
+    found
+        .filter(|value| !STAND_IN.is_match(value))
+        .flat_map(|value| with_parts(&value))
+        .collect()
+}
+
+/// A value, and what a server may unpack from it: the decoded text, a login's password, or cookies.
+fn with_parts(value: &str) -> Vec<String> {
+    let mut parts = vec![value.to_owned()];
+    parts.push(percent_decode_str(value).decode_utf8_lossy().into_owned());
+    let decoded = BASE64_STANDARD.decode(value).ok();
+    if let Some(login) = decoded.and_then(|bytes| String::from_utf8(bytes).ok())
+        && let Some((user, password)) = login.split_once(':')
+    {
+        parts.push(if password.is_empty() { user } else { password }.to_owned());
+    }
+    let cookies = value.split(';').filter_map(|pair| pair.split_once('='));
+    parts.extend(
+        cookies
+            .map(|(_, part)| part.to_owned())
+            .filter(|part| !is_common_word(part)),
+    );
+    parts
+}
+
 /// The entry as it may be shown. Every value in `env` and `headers` is hidden, since a
 /// name need not show that it holds a secret; references stay.
 pub fn masked(entry: &Entry) -> Entry {
@@ -199,17 +260,7 @@ fn mask(name: &str, text: &str) -> String {
 
 fn hide(text: &str, mut spans: Vec<Range<usize>>) -> String {
     spans.retain(|span| !is_only_references(&text[span.clone()]));
-    spans.sort_by_key(|span| span.start);
-    let mut shown = String::new();
-    let mut done = 0;
-    for span in spans {
-        if span.start >= done {
-            shown.push_str(&text[done..span.start]);
-            shown.push_str(MASK);
-        }
-        done = done.max(span.end);
-    }
-    shown + &text[done..]
+    mask_spans(text, spans)
 }
 
 /// The parts of a text that a name or a place marks as secret, whatever they hold.
@@ -260,33 +311,6 @@ fn is_only_references(text: &str) -> bool {
     plain.map(|(span, _)| span.len()).sum::<usize>() == text.len()
 }
 
-/// True for `API_KEY` and `--db-password`; not for `KEY_FILE` or `MAX_TOKENS`.
-fn is_secret_name(name: &str) -> bool {
-    const ENDINGS: [&str; 6] = [
-        "token",
-        "secret",
-        "password",
-        "passwd",
-        "passphrase",
-        "apikey",
-    ];
-    const WORDS: [&str; 10] = [
-        "key",
-        "pat",
-        "pass",
-        "pwd",
-        "auth",
-        "authorization",
-        "bearer",
-        "cookie",
-        "credentials",
-        "sig",
-    ];
-    let name = name.to_snake_case();
-    let last = name.rsplit('_').next().unwrap_or_default();
-    name != "pwd" && (WORDS.contains(&last) || ENDINGS.iter().any(|end| last.ends_with(end)))
-}
-
 /// Whether what stands under a secret's name is one. `PROJECT_KEY=WEB` and `--auth oauth` are not.
 fn is_credential(name: &str, value: &str) -> bool {
     const SHORTEST_UNNAMED: usize = 16;
@@ -297,8 +321,7 @@ fn is_credential(name: &str, value: &str) -> bool {
     let is_plainly_named = ["token", "secret", "pass", "pwd", "apikey", "authorization"]
         .iter()
         .any(|word| name.contains(word));
-    let is_path = (value.starts_with(['/', '~', '.']) || value.get(1..3) == Some(":\\"))
-        && !value.split(['/', '\\']).any(is_random);
+    let is_path = is_path(value) && !value.split(['/', '\\']).any(is_random);
     let is_amount = name.contains("token") && value.parse::<u32>().is_ok();
     let looks_secret =
         value.len() >= SHORTEST_UNNAMED && value.contains(|c: char| c.is_ascii_digit()) && !is_path;
@@ -306,6 +329,10 @@ fn is_credential(name: &str, value: &str) -> bool {
         && references(value).next().is_none()
         && !STAND_IN.is_match(value)
         && (looks_secret || is_plainly_named && !is_path && !is_amount)
+}
+
+fn is_path(value: &str) -> bool {
+    value.starts_with(['/', '~', '.']) || value.get(1..3) == Some(":\\")
 }
 
 /// True for keys and UUIDs; not for package names, whose parts are short or all letters.

@@ -136,7 +136,7 @@ pub fn run(Command::Import(args): Command) -> Result<Outcome> {
         }
         import::from_openapi(&api, &args.options())?
     } else {
-        let listing = args.selector.list()?.ok_or_else(|| {
+        let listing = args.selector.list(|_| true)?.ok_or_else(|| {
             Diagnostic::error("there is nothing to import").help(
                 "name an OpenAPI document, or a server with `--server`, `--url` or `-- COMMAND`",
             )

@@ -33,6 +33,10 @@ pub fn result(text: &str) -> Result<()> {
 pub fn json(value: &impl Serialize) -> Result<()> {
     let text = serde_json::to_string_pretty(value)
         .map_err(|error| Diagnostic::error(format!("could not write the report: {error}")))?;
+    json_text(&text)
+}
+
+pub fn json_text(text: &str) -> Result<()> {
     // JSON allows a bare DEL, which a terminal would obey.
     result(&(text.replace('\x7f', "\\u007f") + "\n"))
 }

@@ -6,19 +6,19 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use futures_util::stream::{self, BoxStream, StreamExt};
-use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue};
+use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap, HeaderName, HeaderValue, LOCATION};
 use reqwest::{Method, RequestBuilder, Response, StatusCode, redirect};
-use serde_json::Value;
 use sse_stream::{Sse, SseStream};
 use url::{Host, Url};
 
-use super::link::{Failure, MAX_MESSAGE_BYTES, parse_message, too_large};
-use super::{Remote, excerpt};
+use super::Remote;
+use super::link::{Failure, MAX_MESSAGE_BYTES, Message, parse_message, too_large};
 use crate::diagnostic::{Diagnostic, Error, Result};
 
 const SESSION_ID: &str = "mcp-session-id";
 const EVENT_STREAM: &str = "text/event-stream";
 const MOST_REDIRECTS: usize = 5;
+const MOST_ERROR_BYTES: usize = 64 << 10;
 const FAREWELL_TIMEOUT: Duration = Duration::from_secs(1);
 
 pub struct Session {
@@ -44,16 +44,20 @@ impl Remote {
     }
 
     pub fn parse_headers(&self) -> Result<HeaderMap> {
-        let parse = |(name, value): &(String, String)| {
-            let parsed = HeaderName::try_from(name).ok();
-            (parsed.zip(HeaderValue::try_from(value.trim()).ok())).ok_or_else(|| {
-                Diagnostic::error(format!("the header `{name}` is not valid"))
-                    .help("a name holds no spaces, and a value no line breaks")
-                    .into()
-            })
-        };
-        self.headers.iter().map(parse).collect()
+        header_map(&self.headers)
     }
+}
+
+fn header_map(headers: &[(String, String)]) -> Result<HeaderMap> {
+    let parse = |(name, value): &(String, String)| {
+        let parsed = HeaderName::try_from(name).ok();
+        (parsed.zip(HeaderValue::try_from(value.trim()).ok())).ok_or_else(|| {
+            Diagnostic::error(format!("the header `{name}` is not valid"))
+                .help("a name holds no spaces, and a value no line breaks")
+                .into()
+        })
+    };
+    headers.iter().map(parse).collect()
 }
 
 pub fn is_loopback(url: &Url) -> bool {
@@ -71,10 +75,16 @@ impl Session {
         // Deprecated in favour of aws-lc, which takes three times as long to build.
         #[expect(deprecated)]
         let _ = rustls::crypto::ring::default_provider().install_default();
-        let origin = url.origin();
+        let first = url.clone();
         // Headers hold credentials, so they never follow a redirect to another origin.
         let policy = redirect::Policy::custom(move |attempt| {
-            if attempt.url().origin() == origin && attempt.previous().len() <= MOST_REDIRECTS {
+            // Any other status would turn a POST into a GET. Only the legacy stream is one.
+            let keeps_method = matches!(attempt.status().as_u16(), 307 | 308)
+                || is_legacy && attempt.previous().first() == Some(&first);
+            if keeps_method
+                && attempt.url().origin() == first.origin()
+                && attempt.previous().len() <= MOST_REDIRECTS
+            {
                 attempt.follow()
             } else {
                 attempt.stop()
@@ -105,26 +115,40 @@ impl Session {
         }
     }
 
-    pub async fn send(&mut self, message: &Value) -> Result<(), Failure> {
-        if self.is_legacy && self.events.is_none() {
-            self.open_legacy_stream().await?;
-        }
-        let request = (self.request(Method::POST))
-            .header(ACCEPT, format!("application/json, {EVENT_STREAM}"))
-            .header(CONTENT_TYPE, "application/json")
-            .body(message.to_string());
-        let response = fetch(request).await?;
-        if let Some(id) = response.headers().get(SESSION_ID) {
-            self.headers.insert(SESSION_ID, id.clone());
-        }
-        let expects_reply = message.get("id").is_some() && message.get("method").is_some();
-        if expects_reply && !self.is_legacy {
+    /// Sends a request, whose reply [`Self::receive`] then gives.
+    pub async fn request(
+        &mut self,
+        text: String,
+        headers: &[(String, String)],
+    ) -> Result<(), Failure> {
+        let response = self.post(text, headers).await?;
+        if !self.is_legacy {
             self.events = Some(events(response).await?);
         }
         Ok(())
     }
 
-    pub async fn receive(&mut self) -> Result<Value, Failure> {
+    pub async fn post(
+        &mut self,
+        text: String,
+        headers: &[(String, String)],
+    ) -> Result<Response, Failure> {
+        if self.is_legacy && self.events.is_none() {
+            self.open_legacy_stream().await?;
+        }
+        let request = (self.prepare(Method::POST))
+            .headers(header_map(headers)?)
+            .header(ACCEPT, format!("application/json, {EVENT_STREAM}"))
+            .header(CONTENT_TYPE, "application/json")
+            .body(text);
+        let response = fetch(request).await?;
+        if let Some(id) = response.headers().get(SESSION_ID) {
+            self.headers.insert(SESSION_ID, id.clone());
+        }
+        Ok(response)
+    }
+
+    pub async fn receive(&mut self) -> Result<Message, Failure> {
         loop {
             let data = self.next_event().await?.data.unwrap_or_default();
             if let Some(message) = parse_message(data.as_bytes()) {
@@ -135,14 +159,14 @@ impl Session {
 
     pub async fn close(&mut self) {
         if self.headers.contains_key(SESSION_ID) {
-            let farewell = self.request(Method::DELETE).timeout(FAREWELL_TIMEOUT);
+            let farewell = self.prepare(Method::DELETE).timeout(FAREWELL_TIMEOUT);
             let _ = farewell.send().await;
         }
     }
 
     /// The stream's first event says where to post.
     async fn open_legacy_stream(&mut self) -> Result<(), Failure> {
-        let response = fetch(self.request(Method::GET).header(ACCEPT, EVENT_STREAM)).await?;
+        let response = fetch(self.prepare(Method::GET).header(ACCEPT, EVENT_STREAM)).await?;
         self.events = Some(events(response).await?);
         loop {
             let Sse { event, data, .. } = self.next_event().await?;
@@ -162,7 +186,7 @@ impl Session {
         events.next().await.ok_or(Failure::Closed)?
     }
 
-    fn request(&self, method: Method) -> RequestBuilder {
+    fn prepare(&self, method: Method) -> RequestBuilder {
         (self.client.request(method, self.url.clone())).headers(self.headers.clone())
     }
 }
@@ -173,22 +197,46 @@ async fn fetch(request: RequestBuilder) -> Result<Response, Failure> {
     if status.is_success() {
         return Ok(response);
     }
-    let start = response.chunk().await.ok().flatten().unwrap_or_default();
-    let message = match excerpt(&String::from_utf8_lossy(&start)) {
-        body if body.is_empty() || body.starts_with('<') => format!("the server answered {status}"),
-        body => format!("the server answered {status}: {body}"),
+    if status.is_redirection() {
+        let location = response.headers().get(LOCATION);
+        let target = location.and_then(|it| response.url().join(it.to_str().ok()?).ok());
+        // A query may hold a secret.
+        let target = target.map_or("the address that it redirects to".to_owned(), |url| {
+            url.origin().ascii_serialization() + url.path()
+        });
+        let fault = Diagnostic::error(format!("the server answered {status}"));
+        return Err(fault.help(format!("use {target}")).into());
+    }
+    let mut body = Vec::new();
+    while body.len() < MOST_ERROR_BYTES
+        && let Ok(Some(chunk)) = response.chunk().await
+    {
+        body.extend_from_slice(&chunk);
+    }
+    let is_about_access = matches!(status, StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN);
+    let message = parse_message(&body).filter(|_| !is_about_access);
+    Err(match message.as_ref().and_then(Message::error) {
+        Some(error) => Failure::Refused(error.clone()),
+        None => Failure::Status(status, String::from_utf8_lossy(&body).into_owned()),
+    })
+}
+
+/// `body` is an excerpt, with secrets masked.
+pub fn explain_status(status: StatusCode, body: &str) -> Diagnostic {
+    let message = if body.is_empty() || body.starts_with('<') {
+        format!("the server answered {status}")
+    } else {
+        format!("the server answered {status}: {body}")
     };
-    let help = match status {
+    Diagnostic::error(message).help(match status {
         StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => {
             "check the credential in its headers; bob-mcp cannot sign in with OAuth as Bob does"
         }
-        _ if status.is_redirection() => "use the address that it redirects to",
         _ if status.is_client_error() => {
             "check the URL's path, and whether the server speaks Streamable HTTP or SSE"
         }
         _ => "look in the server's log",
-    };
-    Err(Diagnostic::error(message).help(help).into())
+    })
 }
 
 /// A response as events. A plain JSON one is a single event.

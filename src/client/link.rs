@@ -4,19 +4,42 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex::bytes::{Captures, Regex};
+use reqwest::StatusCode;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Route, http, stdio};
+use super::{Exact, Route, http, modern, stdio};
 use crate::diagnostic::{Diagnostic, Error, Result};
 
 /// The latest revision that Bob speaks. It still has the handshake.
-const PROTOCOL_VERSION: &str = "2025-11-25";
+const HANDSHAKE_VERSION: &str = "2025-11-25";
 pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
 pub const METHOD_NOT_FOUND: i64 = -32601;
+const INVALID_PARAMS: i64 = -32602;
+/// How often a server may ask for a call to be sent again with its `requestState`.
+const MOST_ROUNDS: usize = 10;
 
 pub struct Link {
     pub transport: Transport,
     last_id: u64,
+    /// True once the server has turned out to have no handshake.
+    pub is_modern: bool,
+}
+
+/// A JSON-RPC message from the server.
+pub struct Message {
+    value: Value,
+    text: String,
+}
+
+/// A request's parameters. Arguments stay text, as a `Value` would round a long number.
+#[derive(Clone, Default, Serialize)]
+struct Params<'a> {
+    #[serde(flatten)]
+    fields: serde_json::Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    arguments: Option<&'a RawValue>,
 }
 
 pub enum Transport {
@@ -28,6 +51,8 @@ pub enum Transport {
 pub enum Failure {
     /// The server's own JSON-RPC error.
     Refused(Value),
+    /// An HTTP error, with the start of its body.
+    Status(StatusCode, String),
     Closed,
     Other(Error),
 }
@@ -49,65 +74,126 @@ impl Link {
         Ok(Self {
             transport: Transport::open(route)?,
             last_id: 0,
+            is_modern: false,
         })
     }
 
     pub async fn handshake(&mut self) -> Result<Value, Failure> {
-        let params = json!({
-            "protocolVersion": PROTOCOL_VERSION,
-            "capabilities": {},
-            "clientInfo": { "name": "bob-mcp", "version": env!("CARGO_PKG_VERSION") },
-        });
-        let greeting = self.request("initialize", params).await?;
+        let params = Params::default()
+            .with("protocolVersion", HANDSHAKE_VERSION.into())
+            .with("capabilities", json!({}))
+            .with("clientInfo", client_info());
+        let greeting = self.request("initialize", params, &[]).await?.value;
         let Some(version) = greeting["protocolVersion"].as_str() else {
             let message = "the server's reply to `initialize` has no `protocolVersion`";
             return Err(Diagnostic::error(message).into());
         };
-        if let Transport::Http(session) = &mut self.transport {
-            session.set_protocol_version(version);
-        }
+        self.transport.set_protocol_version(version);
         let ready = json!({ "jsonrpc": "2.0", "method": "notifications/initialized" });
-        self.transport.send(&ready).await?;
+        self.transport.notify(&ready).await?;
         Ok(greeting)
+    }
+
+    /// The greeting of a server that has no handshake.
+    pub async fn discover(&mut self) -> Result<Value, Failure> {
+        self.is_modern = true;
+        self.transport.set_protocol_version(modern::VERSION);
+        let reply = self.request(modern::DISCOVER, Params::default(), &[]);
+        modern::greeting(reply.await?.value).ok_or_else(|| {
+            Diagnostic::error(format!("the server does not speak {}", modern::VERSION)).into()
+        })
     }
 
     pub async fn list_tools(&mut self) -> Result<Vec<Value>, Failure> {
         let mut tools = Vec::new();
-        let mut cursors = HashSet::new();
-        let mut params = json!({});
+        let mut pages = HashSet::new();
+        let mut cursor = Value::Null;
         loop {
-            let mut page = self.request("tools/list", params).await?;
-            let Some(listed) = page.get_mut("tools").and_then(Value::as_array_mut) else {
+            // Some servers mark the last page with an empty cursor. Asked for it, they refuse or
+            // start again.
+            let may_be_done = cursor == "";
+            let params = Params::default().with("cursor", cursor);
+            let mut page = match self.request("tools/list", params, &[]).await {
+                Err(Failure::Refused(error)) if may_be_done && error["code"] == INVALID_PARAMS => {
+                    return Ok(tools);
+                }
+                page => page?.value,
+            };
+            let Some(listed) = page
+                .get_mut("tools")
+                .map(Value::take)
+                .filter(Value::is_array)
+            else {
                 let message = "the server's reply to `tools/list` has no `tools` list";
                 return Err(Diagnostic::error(message).into());
             };
-            tools.append(listed);
-            match page["nextCursor"].as_str() {
-                None | Some("") => return Ok(tools),
-                Some(cursor) if cursors.insert(cursor.to_owned()) => {
-                    params = json!({ "cursor": cursor });
+            cursor = page["nextCursor"].take();
+            if !cursor.is_null() && !pages.insert((cursor.to_string(), listed.to_string())) {
+                if may_be_done {
+                    return Ok(tools);
                 }
-                Some(_) => {
-                    let message = "the server's tool list never ends: it repeats a `nextCursor`";
-                    return Err(Diagnostic::error(message).into());
-                }
+                let message = "the server's tool list never ends: it repeats a `nextCursor`";
+                return Err(Diagnostic::error(message).into());
+            }
+            if let Value::Array(listed) = listed {
+                tools.extend(listed);
+            }
+            if cursor.is_null() {
+                return Ok(tools);
             }
         }
     }
 
-    pub async fn request(&mut self, method: &str, params: Value) -> Result<Value, Failure> {
+    /// `tool` is the tool's definition.
+    pub async fn call_tool(&mut self, tool: &Value, arguments: &Exact) -> Result<Exact, Failure> {
+        let headers = modern::call_headers(tool, &arguments.value);
+        let mut params = Params::default().with("name", tool["name"].clone());
+        params.arguments = Some(&arguments.text);
+        for _ in 0..MOST_ROUNDS {
+            let result = self.request("tools/call", params.clone(), &headers).await?;
+            let reply = &result.value;
+            let asks = reply["inputRequests"].as_object();
+            match reply["resultType"].as_str() {
+                None | Some("complete") if reply.is_object() => return Ok(result),
+                Some("input_required") if asks.is_none_or(serde_json::Map::is_empty) => {
+                    params = params.with("requestState", reply["requestState"].clone());
+                }
+                _ => break,
+            }
+        }
+        let fault = Diagnostic::error("the server gave no finished result for the call");
+        let help = "if the tool asks its user a question, call it from a client that can answer";
+        Err(fault.help(help).into())
+    }
+
+    /// `headers` go only to a server over HTTP that has no handshake.
+    async fn request(
+        &mut self,
+        method: &str,
+        mut params: Params<'_>,
+        headers: &[(String, String)],
+    ) -> Result<Exact, Failure> {
         self.last_id += 1;
         let id = self.last_id;
-        let request = json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params });
-        self.transport.send(&request).await?;
+        let mut sent_headers = Vec::new();
+        if self.is_modern {
+            params = params.with("_meta", modern::envelope(client_info()));
+            sent_headers.push(("mcp-method".to_owned(), method.to_owned()));
+            sent_headers.extend_from_slice(headers);
+        }
+        let params = serde_json::to_string(&params).unwrap_or_default();
+        let request =
+            format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}","params":{params}}}"#);
+        self.transport.request(request, sent_headers).await?;
         loop {
             let mut message = self.transport.receive().await?;
-            if message.get("method").is_some() {
-                self.answer(&message).await?;
-            } else if message["id"] == id || message["id"].is_null() {
-                match message["error"].take() {
-                    Value::Null if message["id"].is_null() => {}
-                    Value::Null => return Ok(message["result"].take()),
+            let value = &mut message.value;
+            if value.get("method").is_some() {
+                self.answer(value).await?;
+            } else if value["id"] == id || value["id"].is_null() {
+                match value["error"].take() {
+                    Value::Null if value["id"].is_null() => {}
+                    Value::Null => return Ok(message.into_result()),
                     error => return Err(Failure::Refused(error)),
                 }
             }
@@ -125,8 +211,42 @@ impl Link {
         } else {
             reply["error"] = json!({ "code": METHOD_NOT_FOUND, "message": "Method not found" });
         }
-        self.transport.send(&reply).await
+        self.transport.notify(&reply).await
     }
+}
+
+impl Params<'_> {
+    /// A `null` value is left out.
+    fn with(mut self, key: &str, value: Value) -> Self {
+        if !value.is_null() {
+            self.fields.insert(key.to_owned(), value);
+        }
+        self
+    }
+}
+
+impl Message {
+    /// The JSON-RPC error that it carries, if any.
+    pub fn error(&self) -> Option<&Value> {
+        self.value.get("error")
+    }
+
+    fn into_result(mut self) -> Exact {
+        #[derive(Deserialize)]
+        struct Reply {
+            result: Box<RawValue>,
+        }
+        Exact {
+            value: self.value["result"].take(),
+            text: serde_json::from_str::<Reply>(&self.text)
+                .map(|reply| reply.result)
+                .unwrap_or_default(),
+        }
+    }
+}
+
+fn client_info() -> Value {
+    json!({ "name": "bob-mcp", "version": env!("CARGO_PKG_VERSION") })
 }
 
 impl Transport {
@@ -138,14 +258,32 @@ impl Transport {
         })
     }
 
-    async fn send(&mut self, message: &Value) -> Result<(), Failure> {
-        match self {
-            Self::Stdio(child) => child.send(message).await,
-            Self::Http(session) => session.send(message).await,
+    fn set_protocol_version(&mut self, version: &str) {
+        if let Self::Http(session) = self {
+            session.set_protocol_version(version);
         }
     }
 
-    async fn receive(&mut self) -> Result<Value, Failure> {
+    async fn request(
+        &mut self,
+        text: String,
+        headers: Vec<(String, String)>,
+    ) -> Result<(), Failure> {
+        match self {
+            Self::Stdio(child) => child.send(text).await,
+            Self::Http(session) => session.request(text, &headers).await,
+        }
+    }
+
+    /// Sends a message that gets no reply.
+    async fn notify(&mut self, message: &Value) -> Result<(), Failure> {
+        match self {
+            Self::Stdio(child) => child.send(message.to_string()).await,
+            Self::Http(session) => session.post(message.to_string(), &[]).await.map(drop),
+        }
+    }
+
+    async fn receive(&mut self) -> Result<Message, Failure> {
         match self {
             Self::Stdio(child) => child.receive().await,
             Self::Http(session) => session.receive().await,
@@ -170,7 +308,7 @@ impl Transport {
 
 /// A JSON-RPC message, or `None` for anything else. JavaScript allows half a surrogate pair
 /// in a string, which a description cut short often ends in; it becomes U+FFFD.
-pub fn parse_message(bytes: &[u8]) -> Option<Value> {
+pub fn parse_message(bytes: &[u8]) -> Option<Message> {
     static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i-u)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.")
             .expect("the pattern is valid")
@@ -178,16 +316,20 @@ pub fn parse_message(bytes: &[u8]) -> Option<Value> {
     if !bytes.trim_ascii_start().starts_with(b"{") {
         return None;
     }
-    let message: Value = serde_json::from_slice(bytes)
-        .or_else(|_| {
-            let mended = ESCAPE.replace_all(bytes, |escape: &Captures| match escape.get(1) {
+    let parse = |bytes: &[u8]| {
+        let text = String::from_utf8_lossy(bytes).into_owned();
+        let value = serde_json::from_str(&text).ok()?;
+        Some(Message { value, text })
+    };
+    let message = parse(bytes).or_else(|| {
+        parse(
+            &ESCAPE.replace_all(bytes, |escape: &Captures| match escape.get(1) {
                 Some(_) => b"\\ufffd".to_vec(),
                 None => escape[0].to_vec(),
-            });
-            serde_json::from_str(&String::from_utf8_lossy(&mended))
-        })
-        .ok()?;
-    message.get("jsonrpc").is_some().then_some(message)
+            }),
+        )
+    })?;
+    message.value.get("jsonrpc").is_some().then_some(message)
 }
 
 pub fn too_large() -> Failure {

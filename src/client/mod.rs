@@ -3,31 +3,34 @@
 //! Messages stay plain JSON. An SDK's types would drop unknown fields and refuse a whole list
 //! for one broken tool, and those are what a linter has to see.
 
+mod exact;
 mod http;
 mod link;
+mod listing;
+mod modern;
 mod stdio;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use reqwest::StatusCode;
+use serde_json::Value;
 use tokio::runtime::Runtime;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::lint::credentials;
+use crate::secrets::Redactor;
 use link::{Failure, Link, METHOD_NOT_FOUND, Transport};
 
+pub use exact::Exact;
 pub use http::is_loopback;
-
-/// Hiding a shorter value would garble messages and protect nothing.
-const SHORTEST_SECRET: usize = 4;
+pub use listing::Listing;
 
 #[derive(Clone)]
 pub struct Endpoint {
     pub route: Route,
     /// Values to keep out of every message, should the server echo them.
-    pub secrets: Vec<String>,
+    pub secrets: Redactor,
 }
 
 #[derive(Clone)]
@@ -53,50 +56,74 @@ pub struct Remote {
     pub headers: Vec<(String, String)>,
 }
 
-/// A server that has answered the handshake. Dropping it ends the server and all it started.
+/// A server that has answered. Dropping it ends the server and all it started.
 pub struct Client {
-    /// From the start to the handshake's reply.
+    /// From the start to the first reply.
     pub startup: Duration,
     /// That reply: `protocolVersion`, `serverInfo`, `capabilities` and `instructions`.
     pub greeting: Value,
     link: Link,
-    secrets: Vec<String>,
+    secrets: Redactor,
     timeout: Duration,
     runtime: Runtime,
 }
 
-impl Endpoint {
-    /// Hides the endpoint's secrets in every string of a value.
-    pub fn redact(&self, value: &mut Value) {
-        match value {
-            Value::String(text) => *text = redact(text, &self.secrets),
-            Value::Array(items) => items.iter_mut().for_each(|item| self.redact(item)),
-            Value::Object(fields) => fields.values_mut().for_each(|field| self.redact(field)),
-            _ => {}
-        }
-    }
-}
-
 impl Client {
-    /// `timeout` holds for the start, and then for each operation.
+    /// Tries the handshake, as Bob does, and then the protocol that has none. `timeout` holds for
+    /// the start, and then for each operation.
     pub fn connect(endpoint: &Endpoint, timeout: Duration) -> Result<Self> {
         let started = Instant::now();
+        let mut client = Self::open(endpoint, timeout)?;
+        client.greeting = match client.attempt(Link::handshake) {
+            Ok(greeting) => greeting,
+            Err(failure) => {
+                let may_be_modern = matches!(
+                    failure,
+                    Some(Failure::Refused(_) | Failure::Status(StatusCode::BAD_REQUEST, _))
+                );
+                let error = client.explain("initialize", failure);
+                if !may_be_modern {
+                    return Err(error);
+                }
+                // A server may end, or settle on one protocol, after the first message.
+                drop(client);
+                client = Self::open(endpoint, timeout)?;
+                client.attempt(Link::discover).map_err(|_| error)?
+            }
+        };
+        client.startup = started.elapsed();
+        Ok(client)
+    }
+
+    /// True if the server answers 401, and false if it lets the caller in.
+    pub fn is_unauthorized(endpoint: &Endpoint, timeout: Duration) -> Result<bool> {
+        let mut client = Self::open(endpoint, timeout)?;
+        match client.attempt(Link::handshake) {
+            Ok(_) => Ok(false),
+            Err(Some(Failure::Status(StatusCode::UNAUTHORIZED, _))) => Ok(true),
+            Err(failure) => Err(client.explain("initialize", failure)),
+        }
+    }
+
+    fn open(endpoint: &Endpoint, timeout: Duration) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()
             .map_err(|error| Diagnostic::error(format!("could not start the client: {error}")))?;
         let link = runtime.block_on(async { Link::open(&endpoint.route) });
-        let mut client = Self {
+        Ok(Self {
             link: link.map_err(|error| redacted(error, &endpoint.secrets))?,
             startup: Duration::ZERO,
             greeting: Value::Null,
             secrets: endpoint.secrets.clone(),
             timeout,
             runtime,
-        };
-        client.greeting = client.run("initialize", Link::handshake)?;
-        client.startup = started.elapsed();
-        Ok(client)
+        })
+    }
+
+    /// True for a server that speaks only revisions that have no handshake.
+    pub fn lacks_handshake(&self) -> bool {
+        self.link.is_modern
     }
 
     /// Every page of tools, each tool exactly as the server sent it.
@@ -110,12 +137,19 @@ impl Client {
         })
     }
 
-    /// The result as the server sent it, with `isError` or without.
-    pub fn call_tool(&mut self, name: &str, arguments: &Value) -> Result<Value> {
-        let params = json!({ "name": name, "arguments": arguments });
-        self.run("tools/call", async |link| {
-            link.request("tools/call", params).await
-        })
+    /// Calls one of the listed tools. A result with `isError` has its secrets masked.
+    pub fn call_tool(&mut self, tool: &Value, arguments: &Exact) -> Result<Exact> {
+        let mut result = self.run("tools/call", async |link| {
+            link.call_tool(tool, arguments).await
+        })?;
+        if result.value["isError"] == true {
+            let mut masked = result.value.clone();
+            self.secrets.log_json(&mut masked);
+            if masked != result.value {
+                result = masked.into();
+            }
+        }
+        Ok(result)
     }
 
     /// What the server printed beside the protocol, as the help of a failure.
@@ -123,7 +157,7 @@ impl Client {
         let Transport::Stdio(child) = &self.link.transport else {
             return None;
         };
-        let stderr = redact(&self.runtime.block_on(child.stderr()), &self.secrets);
+        let stderr = self.secrets.log(&self.runtime.block_on(child.stderr()));
         let stderr = (!stderr.is_empty()).then(|| format!("its stderr ends with:\n{stderr}"));
         let noise =
             (self.noise()).map(|line| format!("its stdout holds more than the protocol: {line}"));
@@ -133,7 +167,7 @@ impl Client {
     /// The first line on the server's stdout that was no protocol message.
     pub fn noise(&self) -> Option<String> {
         match &self.link.transport {
-            Transport::Stdio(child) => Some(excerpt(&redact(child.noise()?, &self.secrets))),
+            Transport::Stdio(child) => Some(excerpt(&self.secrets.log(child.noise()?))),
             Transport::Http(_) => None,
         }
     }
@@ -143,11 +177,34 @@ impl Client {
         method: &str,
         operation: impl AsyncFnOnce(&mut Link) -> Result<T, Failure>,
     ) -> Result<T> {
+        (self.attempt(operation)).map_err(|failure| self.explain(method, failure))
+    }
+
+    /// The failure is `None` when the time ran out.
+    fn attempt<T>(
+        &mut self,
+        operation: impl AsyncFnOnce(&mut Link) -> Result<T, Failure>,
+    ) -> Result<T, Option<Failure>> {
         let timed = async { tokio::time::timeout(self.timeout, operation(&mut self.link)).await };
-        let mut error = match self.runtime.block_on(timed) {
-            Ok(Ok(value)) => return Ok(value),
-            Ok(Err(failure)) => self.explain(method, failure),
-            Err(_) => {
+        self.runtime
+            .block_on(timed)
+            .map_err(|_| None)?
+            .map_err(Some)
+    }
+
+    fn explain(&mut self, method: &str, failure: Option<Failure>) -> Error {
+        let mut error: Error = match failure {
+            Some(Failure::Other(error)) => error,
+            Some(Failure::Status(status, body)) => {
+                http::explain_status(status, &excerpt(&self.secrets.log(&body))).into()
+            }
+            Some(Failure::Refused(error)) => refusal(method, &error).into(),
+            Some(Failure::Closed) => {
+                let ending = self.runtime.block_on(self.link.transport.ending());
+                let message = format!("the server {ending} before it answered `{method}`");
+                Diagnostic::error(message).into()
+            }
+            None => {
                 let seconds = self.timeout.as_secs_f64();
                 let message = format!("the server did not answer `{method}` within {seconds} s");
                 Diagnostic::error(message).into()
@@ -156,25 +213,22 @@ impl Client {
         if let Some(fault) = error.0.last_mut() {
             fault.help = paragraphs(fault.help.take(), self.clues());
         }
-        Err(redacted(error, &self.secrets))
+        redacted(error, &self.secrets)
     }
+}
 
-    fn explain(&mut self, method: &str, failure: Failure) -> Error {
-        let message = match failure {
-            Failure::Other(error) => return error,
-            Failure::Refused(error) => {
-                let reason = error["message"].as_str().unwrap_or("no reason given");
-                format!(
-                    "the server refused `{method}`: {reason} (code {})",
-                    error["code"]
-                )
-            }
-            Failure::Closed => {
-                let ending = self.runtime.block_on(self.link.transport.ending());
-                format!("the server {ending} before it answered `{method}`")
-            }
-        };
-        Diagnostic::error(message).into()
+fn refusal(method: &str, error: &Value) -> Diagnostic {
+    let reason = error["message"].as_str().unwrap_or("no reason given");
+    let code = &error["code"];
+    let fault = Diagnostic::error(format!(
+        "the server refused `{method}`: {reason} (code {code})"
+    ));
+    match &error["data"]["supported"] {
+        versions @ Value::Array(_) => fault.help(format!(
+            "it speaks {versions}, and bob-mcp speaks the revisions up to {}",
+            modern::VERSION
+        )),
+        _ => fault,
     }
 }
 
@@ -198,18 +252,10 @@ fn excerpt(text: &str) -> String {
     words.flat_map(str::chars).take(MOST_CHARS).collect()
 }
 
-fn redact(text: &str, secrets: &[String]) -> String {
-    let mut secrets: Vec<_> = (secrets.iter().filter(|it| it.len() >= SHORTEST_SECRET)).collect();
-    // One secret may hold another.
-    secrets.sort_by_key(|secret| std::cmp::Reverse(secret.len()));
-    let text = (secrets.into_iter()).fold(text.to_owned(), |text, it| text.replace(it, "***"));
-    credentials::redact(&text).into_owned()
-}
-
-fn redacted(mut error: Error, secrets: &[String]) -> Error {
+fn redacted(mut error: Error, secrets: &Redactor) -> Error {
     for fault in &mut error.0 {
-        fault.message = redact(&fault.message, secrets);
-        fault.help = fault.help.take().map(|help| redact(&help, secrets));
+        fault.message = secrets.log(&fault.message);
+        fault.help = fault.help.take().map(|help| secrets.log(&help));
     }
     error
 }

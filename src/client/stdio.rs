@@ -7,13 +7,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, KillOnDrop};
-use serde_json::Value;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 use tokio::time::timeout;
 
 use super::Process;
-use super::link::{Failure, MAX_MESSAGE_BYTES, parse_message, too_large};
+use super::link::{Failure, MAX_MESSAGE_BYTES, Message, parse_message, too_large};
 use crate::diagnostic::{Diagnostic, Result, display_name};
 
 /// How long a server gets to leave after each request to. Most need a few milliseconds.
@@ -90,13 +89,13 @@ impl Child {
     }
 
     /// A server that has gone shows when its reply is read, after what it still printed.
-    pub async fn send(&mut self, message: &Value) -> Result<(), Failure> {
+    pub async fn send(&mut self, message: String) -> Result<(), Failure> {
         let stdin = self.stdin.as_mut().ok_or(Failure::Closed)?;
-        let _ = stdin.write_all(format!("{message}\n").as_bytes()).await;
+        let _ = stdin.write_all((message + "\n").as_bytes()).await;
         Ok(())
     }
 
-    pub async fn receive(&mut self) -> Result<Value, Failure> {
+    pub async fn receive(&mut self) -> Result<Message, Failure> {
         let mut line = Vec::new();
         loop {
             line.clear();

@@ -39,6 +39,7 @@ checks! {
     BUILD_STALE "build-stale" Warning "A generated project's code has changed since its last build."
     CONNECT_FAILED "connect-failed" Error "The server does not start, or does not list its tools."
     CONNECT_SKIPPED "connect-skipped" Warning "A project's server was not started, for want of consent."
+    PROTOCOL_NEWER "protocol-newer" Warning "The server speaks only revision 2026-07-28, which Bob does not."
     STDOUT_NOISE "stdout-noise" Warning "The server prints more than the protocol on stdout."
     TOOL_STALE "tool-stale" Warning "`alwaysAllow` or `disabledTools` names a tool that the server lacks."
     APPROVAL_DESTRUCTIVE "approval-destructive" Warning "A tool that destroys data is approved automatically."

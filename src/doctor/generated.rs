@@ -4,13 +4,31 @@ use std::path::{Path, PathBuf};
 
 use super::checks::{BUILD_STALE, PROJECT_STALE};
 use crate::bob::{self, Bob, Server};
+use crate::client::Endpoint;
 use crate::diagnostic::{Diagnostic, Result, display_name};
-use crate::project::{Project, SETTINGS_FILE, last_build};
+use crate::project::env_file::EnvFile;
+use crate::project::{Project, SETTINGS_FILE, SpecSource, last_build};
 
 /// The names in the server's spec, if it has one that can be read.
 pub fn known_tools(bob: &Bob, server: &Server) -> Option<Vec<String>> {
     let source = project(bob, server)?.read_spec().ok()?;
     Some(source.spec.tools.into_iter().map(|it| it.name).collect())
+}
+
+/// What Bob would start or call. A generated server's own secrets are masked too.
+pub fn endpoint(bob: &Bob, server: &Server) -> Result<Endpoint> {
+    let workspace = bob.workspace_of(&server.file.path);
+    let mut endpoint = bob::launch(&server.entry, &workspace)?;
+    if let Some(project) = project(bob, server)
+        && let Ok(SpecSource { spec, .. }) = project.read_spec()
+    {
+        let stored = EnvFile::read(&project.folder).map(|file| file.secrets(&spec));
+        endpoint.secrets.extend(stored.unwrap_or_default());
+        let is_secret = |name: &str| spec.env.iter().any(|it| it.secret && it.name == name);
+        let passed = server.entry.env().filter(|(name, _)| is_secret(name));
+        (endpoint.secrets).extend(passed.map(|(_, value)| bob::expand(value, &workspace)));
+    }
+    Ok(endpoint)
 }
 
 /// Warns if the server that would run is older than its project's spec or code.

@@ -14,9 +14,9 @@ use crate::diagnostic::{Diagnostic, Result, Severity, display_name};
 use checks::{CONFIG_INVALID, FILE_UNREAD, JSON_NONSTANDARD};
 
 pub use fields::malformed;
-pub use generated::{known_tools, staleness};
+pub use generated::{endpoint, known_tools, staleness};
 pub use paths::needs_cwd;
-pub use probe::{Health, probe};
+pub use probe::{Health, probe, protocol_warning};
 
 pub struct Audit {
     pub servers: Vec<Server>,

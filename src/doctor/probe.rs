@@ -7,8 +7,10 @@ use heck::ToSnakeCase;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::checks::{APPROVAL_DESTRUCTIVE, CONNECT_FAILED, STDOUT_NOISE, TOOL_STALE};
-use crate::bob::{self, Bob, Scope, Server, ToolList};
+use super::checks::{
+    APPROVAL_DESTRUCTIVE, CONNECT_FAILED, PROTOCOL_NEWER, STDOUT_NOISE, TOOL_STALE,
+};
+use crate::bob::{Bob, Scope, Server, ToolList};
 use crate::client::Client;
 use crate::diagnostic::{Diagnostic, Result, Source, closest};
 use crate::document::{Document, Syntax};
@@ -62,6 +64,15 @@ pub fn probe(bob: &Bob, servers: &[&Server], timeout: Duration) -> Vec<Health> {
     })
 }
 
+/// bob-mcp speaks a revision of the protocol that Bob does not.
+pub fn protocol_warning(server: &Server, client: &Client) -> Option<Diagnostic> {
+    client.lacks_handshake().then(|| {
+        let message = "the server refuses the `initialize` handshake, which Bob needs";
+        (PROTOCOL_NEWER.at(server, "", message))
+            .help("make it serve revision 2025-11-25 of the protocol too")
+    })
+}
+
 fn failed(server: &Server, mut fault: Diagnostic) -> Diagnostic {
     let help = "run its command in a terminal to see why, or allow more time with `--timeout`";
     fault.help.get_or_insert_with(|| help.to_owned());
@@ -83,7 +94,7 @@ impl Health {
     }
 
     fn examine(&mut self, bob: &Bob, server: &Server, timeout: Duration) -> Result<()> {
-        let endpoint = bob::launch(&server.entry, &bob.workspace_of(&server.file.path))?;
+        let endpoint = super::generated::endpoint(bob, server)?;
         let mut client = Client::connect(&endpoint, timeout)?;
         self.startup_ms = Some(client.startup.as_millis());
         let mut tools = client.list_tools()?;
@@ -94,6 +105,7 @@ impl Health {
             let finding = STDOUT_NOISE.at(server, "", message);
             (self.findings).push(finding.help("make the server log to stderr"));
         }
+        self.findings.extend(protocol_warning(server, &client));
         drop(client);
         self.findings.extend(check_lists(server, &tools));
 

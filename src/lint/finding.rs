@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::credentials;
 use crate::diagnostic::{Location, Severity};
+use crate::secrets::credentials;
 
 /// The most characters of a user's text that a message repeats.
 const LONGEST_QUOTE: usize = 60;

@@ -5,7 +5,6 @@ mod byte_set;
 mod claims;
 mod config;
 pub mod cost;
-pub mod credentials;
 mod cut;
 mod finding;
 mod jobs;

@@ -3,10 +3,10 @@
 use aho_corasick::AhoCorasick;
 use foldhash::HashSet;
 
-use super::credentials::{self, Credential, REDACTED};
 use super::strings::Text;
 use crate::diagnostic::{Diagnostic, Location, Source};
 use crate::document::Document;
+use crate::secrets::credentials::{self, Credential, REDACTED};
 
 /// A message may quote only the start of a value, so this much of a secret gives it away.
 const TELLING_BYTES: usize = 6;

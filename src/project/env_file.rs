@@ -9,6 +9,8 @@ use super::forward_slashes;
 use super::ignore_file::with_lines;
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::files::{self, Access, in_style_of, plain_text};
+use crate::secrets::is_secret_name;
+use crate::spec::Spec;
 
 // The Rust runtime's own reader, so that what is written here is what a server reads.
 #[path = "../../templates/rust/runtime/dotenv.rs"]
@@ -31,16 +33,11 @@ impl EnvFile {
             .text()
             .replace("\r\n", "\n")
             .replace('\r', "\n");
-        if let Some(found) = dotenv::parse(&text)
-            .iter()
-            .find(|found| found.has_stray_quote)
-        {
-            let place = Source::new(name, &text).location(found.span.clone());
-            let fault = Diagnostic::error(format!("the quotes in {} do not match", found.name));
+        if let Some((at, message)) = first_fault(&text) {
+            let place = Source::new(name, &text).location(at..at);
+            let fault = Diagnostic::error(message).at(place).without_snippet();
             return Err(fault
-                .at(place)
-                .without_snippet()
-                .help("put one pair around the whole value")
+                .help("put one pair of quotes around the whole value")
                 .into());
         }
         Ok(Self { path, bytes, text })
@@ -54,6 +51,15 @@ impl EnvFile {
             .collect();
         values.retain(|_, value| !value.is_empty());
         values
+    }
+
+    /// The stored values to keep out of whatever a failing server prints.
+    pub fn secrets(&self, spec: &Spec) -> Vec<String> {
+        let is_declared = |name: &str| spec.env.iter().any(|it| it.secret && it.name == name);
+        (self.values().into_iter())
+            .filter(|(name, _)| is_declared(name) || is_secret_name(name))
+            .map(|(_, value)| value)
+            .collect()
     }
 
     /// Replaces the value that counts, or adds one at the end. Every other line stays.
@@ -124,6 +130,40 @@ impl EnvFile {
             files::write(ignore_file, &new, Access::Ordinary)
         }
     }
+}
+
+/// The start of the first assignment that a server would read wrongly, and why.
+fn first_fault(text: &str) -> Option<(usize, String)> {
+    let assignments = dotenv::parse(text);
+    assignments.iter().enumerate().find_map(|(index, found)| {
+        let name = &found.name;
+        let mut below = text[found.span.end..].lines().skip(1);
+        let next_line = below.next().unwrap_or_default().trim();
+        let next = (assignments.get(index + 1))
+            .filter(|next| text[found.span.end..next.span.start].matches('\n').count() == 1);
+        let continues = match next {
+            // The last line of base64 looks like `name=`.
+            Some(next) => {
+                found.value.len() >= 60
+                    && matches!(next.value.as_str(), "" | "=")
+                    && next_line.len().is_multiple_of(4)
+                    && next.name.contains(char::is_lowercase)
+                    && !next.name.contains('_')
+            }
+            None => !next_line.is_empty() && !next_line.starts_with('#'),
+        };
+        let is_quoted = text[found.span.clone()].ends_with(['"', '\'']);
+        let is_open_key =
+            found.value.starts_with("-----BEGIN") && !found.value.contains("-----END");
+        let message = if found.has_stray_quote {
+            format!("the quotes in {name} do not match")
+        } else if !is_quoted && (continues || is_open_key) {
+            format!("the value of {name} runs over several lines, but has no quotes")
+        } else {
+            return None;
+        };
+        Some((found.span.start, message))
+    })
 }
 
 fn quote(value: &str) -> String {

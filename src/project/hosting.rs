@@ -16,6 +16,7 @@ use crate::bob::{self, Entry};
 use crate::client::{Remote, is_loopback};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::generate::seal;
+use crate::secrets::Redactor;
 use crate::spec::Spec;
 
 pub const TOKEN: &str = "MCP_AUTH_TOKEN";
@@ -117,7 +118,12 @@ pub struct Trial {
 }
 
 impl Trial {
-    pub fn start(project: &Project, node: Option<&Path>, timeout: Duration) -> Result<Self> {
+    pub fn start(
+        project: &Project,
+        node: Option<&Path>,
+        timeout: Duration,
+        secrets: &Redactor,
+    ) -> Result<Self> {
         let artifact = project.folder.join(build::artifact(project));
         let mut command = Command::new(node.unwrap_or(&artifact));
         command
@@ -148,7 +154,7 @@ impl Trial {
             printed.push(line);
         }
         let fault = Diagnostic::error("the server did not start over HTTP");
-        Err(fault.help(printed.join("\n")).into())
+        Err(fault.help(secrets.log(&printed.join("\n"))).into())
     }
 }
 

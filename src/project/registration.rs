@@ -223,7 +223,7 @@ impl Registration<'_> {
         token: Option<&str>,
         secrets: &[String],
     ) -> Result<()> {
-        let trial = Trial::start(self.project, node, START_TIMEOUT)?;
+        let trial = Trial::start(self.project, node, START_TIMEOUT, &secrets.iter().collect())?;
         let endpoint = |token: Option<&str>| Endpoint {
             route: Route::Http(Remote {
                 url: trial.url.clone(),
@@ -231,15 +231,11 @@ impl Registration<'_> {
                     token.map(|token| ("Authorization".to_owned(), format!("Bearer {token}"))),
                 ),
             }),
-            secrets: secrets.to_vec(),
+            secrets: secrets.iter().collect(),
         };
-        match Client::connect(&endpoint(None), START_TIMEOUT) {
-            Err(error) if error.to_string().contains("401 Unauthorized") => {}
-            Err(error) => return Err(error),
-            Ok(_) => {
-                let fault = Diagnostic::error("the server answers over HTTP without a token");
-                return Err(fault.help(REBUILD).into());
-            }
+        if !Client::is_unauthorized(&endpoint(None), START_TIMEOUT)? {
+            let fault = Diagnostic::error("the server answers over HTTP without a token");
+            return Err(fault.help(REBUILD).into());
         }
         if token.is_some() {
             hold_to_spec(&endpoint(token), spec)?;

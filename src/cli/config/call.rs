@@ -3,12 +3,12 @@
 use std::path::Path;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::selector::{Place, seconds};
 use crate::bob::{Bob, Server, Standing, ToolList};
 use crate::cli::{Format, Outcome, output};
-use crate::client::Client;
+use crate::client::{Client, Exact};
 use crate::diagnostic::{Diagnostic, Result, Source, printable};
 use crate::doctor;
 use crate::document::{Document, Syntax};
@@ -47,27 +47,24 @@ impl Call {
             error
         })?;
 
+        output::diagnostics(doctor::protocol_warning(&server, &client).as_slice());
+
         let tools = client.list_tools()?;
-        let names = || tools.iter().filter_map(|tool| tool["name"].as_str());
-        if !names().any(|name| name == self.tool) {
+        let Some(tool) = tools.iter().find(|tool| tool["name"] == self.tool) else {
             let message = format!("`{}` has no tool `{}`", self.server, self.tool);
-            return Err(Diagnostic::error(message)
-                .suggest(&self.tool, names())
-                .into());
-        }
-        let mut result = match client.call_tool(&self.tool, &arguments) {
+            let names = tools.iter().filter_map(|tool| tool["name"].as_str());
+            return Err(Diagnostic::error(message).suggest(&self.tool, names).into());
+        };
+        let result = match client.call_tool(tool, &arguments) {
             Ok(result) => result,
             Err(error) => {
                 output::diagnostics(&error.0);
                 return Ok(Outcome::Findings);
             }
         };
-        let failed = result["isError"] == true;
-        if failed {
-            endpoint.redact(&mut result);
-        }
+        let failed = result.value["isError"] == true;
         match self.format {
-            Format::Json => output::json(&result)?,
+            Format::Json => output::json_text(&result.pretty())?,
             Format::Text => output::result(&printable(&text(&result)))?,
         }
         if !failed {
@@ -79,9 +76,9 @@ impl Call {
         Ok(Outcome::Findings)
     }
 
-    fn arguments(&self) -> Result<Value> {
+    fn arguments(&self) -> Result<Exact> {
         let source = match self.args.as_deref() {
-            None => return Ok(json!({})),
+            None => Source::new("--args", "{}"),
             Some("-") => Source::read(Path::new("-"))?,
             Some(text) => Source::new("--args", text),
         };
@@ -92,7 +89,7 @@ impl Call {
                 .help(r#"name each one, as in '{"city": "Oslo"}'"#)
                 .into());
         }
-        Ok(document.value().clone())
+        Ok(Exact::of_document(&document))
     }
 
     fn out_of_bobs_reach(&self, server: &Server) -> Option<Diagnostic> {
@@ -120,7 +117,7 @@ fn entry_timeout(bob: &Bob, server: &Server) -> Duration {
 }
 
 /// A result for a terminal: text as it is, and a line for each thing that is not text.
-fn text(result: &Value) -> String {
+fn text(result: &Exact) -> String {
     let describe = |item: &Value| {
         let inner = item.get("resource").unwrap_or(item);
         if let Some(text) = inner["text"].as_str() {
@@ -130,11 +127,11 @@ fn text(result: &Value) -> String {
         let facts: Vec<_> = facts.into_iter().filter_map(Value::as_str).collect();
         format!("[{}; `--format json` shows it]", facts.join(" "))
     };
-    let mut parts: Vec<_> = (result["content"].as_array().into_iter().flatten())
+    let mut parts: Vec<_> = (result.value["content"].as_array().into_iter().flatten())
         .map(describe)
         .collect();
     if parts.is_empty() {
-        parts.extend(result.get("structuredContent").map(|it| format!("{it:#}")));
+        parts.extend(result.field("structuredContent").map(|it| it.pretty()));
     }
     let lines = parts.iter().map(|it| it.strip_suffix('\n').unwrap_or(it));
     lines.flat_map(|part| [part, "\n"]).collect()

@@ -5,12 +5,13 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::bob::{self, Bob, Entry, Scope, Server, Standing, secrets};
 use crate::cli::output;
-use crate::client::{Client, Endpoint, Process, Route};
+use crate::client::{Client, Endpoint, Listing, Process, Route};
 use crate::diagnostic::{Diagnostic, Result, display_name, printable};
+use crate::doctor;
 
 /// Which of Bob's configs a command looks at.
 #[derive(clap::Args)]
@@ -46,37 +47,23 @@ pub struct Selector {
     command: Vec<OsString>,
 }
 
-/// What a server said of itself.
-pub struct Listing {
-    /// Its name in Bob's config, or else the one that it gives.
-    pub name: String,
-    /// The reply to `initialize`: `serverInfo`, `instructions` and so on.
-    pub greeting: Value,
-    /// Exactly as sent.
-    pub tools: Vec<Value>,
-}
-
-impl Listing {
-    /// The text of a saved `tools/list` reply, which is a spec.
-    pub fn to_json(&self) -> String {
-        format!("{:#}\n", json!({ "tools": self.tools }))
-    }
-}
-
 impl Selector {
     /// Starts the server and lists its tools. `None` when the command line names no server.
-    pub fn list(&self) -> Result<Option<Listing>> {
+    /// Of the values that the server was given, those that `is_masked` picks are masked.
+    pub fn list(&self, is_masked: fn(&str) -> bool) -> Result<Option<Listing>> {
         let Some(endpoint) = self.endpoint()? else {
             return Ok(None);
         };
         let mut client = Client::connect(&endpoint, self.timeout)?;
         let own_name = client.greeting["serverInfo"]["name"].as_str();
         let name = self.server.as_deref().or(own_name).unwrap_or("server");
-        Ok(Some(Listing {
+        let mut listing = Listing {
             name: name.to_owned(),
             tools: client.list_tools()?,
             greeting: client.greeting.take(),
-        }))
+        };
+        output::diagnostics(listing.mask(&endpoint.secrets.only(is_masked)).as_slice());
+        Ok(Some(listing))
     }
 
     fn endpoint(&self) -> Result<Option<Endpoint>> {
@@ -96,7 +83,7 @@ impl Selector {
                     cwd: env::current_dir().unwrap_or(here),
                     env: env::vars_os().collect(),
                 }),
-                secrets: Vec::new(),
+                secrets: secrets::of_command(&self.command, env::vars_os()),
             }))
         }
     }
@@ -127,7 +114,7 @@ impl Place {
 
     /// What Bob would start for a server, once the user has agreed to it.
     pub fn endpoint(&self, bob: &Bob, server: &Server) -> Result<Endpoint> {
-        let endpoint = bob::launch(&server.entry, &bob.workspace_of(&server.file.path))?;
+        let endpoint = doctor::endpoint(bob, server)?;
         self.confirm(server)?;
         Ok(endpoint)
     }

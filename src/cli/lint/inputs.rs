@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use serde_json::json;
 
-use crate::cli::config::selector::Listing;
+use crate::client::Listing;
 use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name, read_bytes};
 use crate::document::{Document, Syntax};
 use crate::lint::Config;

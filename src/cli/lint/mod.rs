@@ -76,7 +76,9 @@ pub fn run(command: Command) -> Result<Outcome> {
 fn lint(args: &Args) -> Result<Outcome> {
     // GitHub finds a file by its path from the repository's root.
     let from_root = matches!(args.format, Format::Github | Format::Sarif);
-    let inputs = match args.selector.list()? {
+    // A credential that the linter recognises is left for it to report, and to hide.
+    let is_unknown = |value: &str| crate::secrets::credentials::find(value).is_empty();
+    let inputs = match args.selector.list(is_unknown)? {
         Some(listing) => Inputs::of_server(&listing)?,
         None => Inputs::read(&args.paths, from_root)?,
     };

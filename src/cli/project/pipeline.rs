@@ -184,7 +184,7 @@ impl Job<'_> {
         } else {
             fresh.clone()
         };
-        let startup = registration.connect(&entry, spec, variables::secrets(env, spec))?;
+        let startup = registration.connect(&entry, spec, env.secrets(spec))?;
         output::step(
             "Connected",
             &format!(
@@ -198,7 +198,7 @@ impl Job<'_> {
                 .values()
                 .remove(hosting::TOKEN)
                 .filter(|_| auth == Auth::Token);
-            let secrets = variables::secrets(env, spec);
+            let secrets = env.secrets(spec);
             registration.connect_over_http(spec, node.as_deref(), token.as_deref(), &secrets)?;
             let outcome = match auth {
                 Auth::Token => "over HTTP too, and only with the token",

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use crate::cli::output;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::project::env_file::EnvFile;
-use crate::project::hosting;
 use crate::project::registration::NETWORK_VARIABLES;
 use crate::spec::{Action, EnvVar, Spec};
 
@@ -128,16 +127,4 @@ pub fn note_program_folders(file: &mut EnvFile, spec: &Spec) {
     {
         file.set(PROGRAM_PATH, &joined.to_string_lossy());
     }
-}
-
-/// The stored secrets, to keep out of whatever a failing server prints.
-pub fn secrets(file: &EnvFile, spec: &Spec) -> Vec<String> {
-    let mut values = file.values();
-    spec.env
-        .iter()
-        .filter(|variable| variable.secret)
-        .map(|variable| variable.name.as_str())
-        .chain([hosting::TOKEN])
-        .filter_map(|name| values.remove(name))
-        .collect()
 }

@@ -7,7 +7,7 @@ use serde_json::{Map, Value, json};
 use super::{Direction, Id, Notes, Others, Shape, Shapes, Use, keywords};
 use crate::import::names::{self, Taken};
 use crate::import::text;
-use crate::lint::credentials;
+use crate::secrets::credentials;
 
 const USUAL_DEPTH: usize = 3;
 /// A tool with more nested fields than this gives up a level.

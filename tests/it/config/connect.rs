@@ -1,7 +1,7 @@
 //! `call`, `doctor --connect` and the other users of a running server.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use bob_mcp::bob::{self, Entry};
@@ -24,6 +24,19 @@ fn watched_fixture(sandbox: &Sandbox, mode: &str) -> (Value, PathBuf) {
     let mut entry = fixture(mode);
     entry["args"].as_array_mut().unwrap().push(json!(pids));
     (entry, pids)
+}
+
+/// Starts a fixture that serves HTTP until its stdin closes, and gives its origin.
+fn listen(name: &str, args: &[&str]) -> (Child, String) {
+    node_tools();
+    let mut command = Command::new("node");
+    command.arg(script(name)).args(args);
+    let mut server = (command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()).unwrap();
+    let port = BufReader::new(server.stdout.take().unwrap()).lines().next();
+    (
+        server,
+        format!("http://127.0.0.1:{}", port.unwrap().unwrap()),
+    )
 }
 
 #[track_caller]
@@ -230,15 +243,7 @@ fn a_projects_server_needs_consent_and_a_disabled_one_is_not_probed() {
 
 #[test]
 fn http_and_sse_servers_are_reached_with_their_headers() {
-    node_tools();
-    let mut command = Command::new("node");
-    command
-        .arg(script("remote.mjs"))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped());
-    let mut server = command.spawn().unwrap();
-    let port = BufReader::new(server.stdout.take().unwrap()).lines().next();
-    let origin = format!("http://127.0.0.1:{}", port.unwrap().unwrap());
+    let (mut server, origin) = listen("remote.mjs", &[]);
 
     let sandbox = Sandbox::new();
     let call = |path: &str, token: &str| {
@@ -283,4 +288,56 @@ fn http_and_sse_servers_are_reached_with_their_headers() {
     call("mcp", "open-sesame")
         .status(2)
         .says("could not reach the server");
+}
+
+#[test]
+fn an_empty_cursor_leads_to_the_next_page() {
+    let sandbox = Sandbox::new();
+    global(&sandbox, json!({ "s": fixture("empty-cursor") }));
+    let report = run(&sandbox, "doctor --connect --format json").json();
+    assert_eq!(report["servers"][0]["tools"], 4);
+}
+
+#[test]
+fn a_server_with_no_handshake_is_called_and_bobs_limit_is_named() {
+    let sandbox = Sandbox::new();
+    run(&sandbox, "new sdk --dir . --no-register").status(0);
+    let sdk = sandbox.work.join("sdk");
+    let (mut server, origin) = listen("modern.mjs", &["http", sdk.to_str().unwrap()]);
+    for entry in [
+        json!({ "command": "node", "args": [script("modern.mjs"), "stdio", sdk] }),
+        json!({ "type": "streamable-http", "url": format!("{origin}/mcp") }),
+    ] {
+        global(&sandbox, json!({ "s": entry }));
+        let called = run(&sandbox, "call s hello").status(0);
+        assert_eq!(
+            called.says("which Bob needs").stdout,
+            "hello with no handshake\n"
+        );
+    }
+    drop(server.stdin.take());
+    server.wait().unwrap();
+}
+
+#[test]
+fn import_masks_an_entrys_values_whatever_their_names() {
+    let sandbox = Sandbox::new();
+    let mut entry = fixture("boasts");
+    entry["env"] = json!({ "TENANT": "blue-heron-7" });
+    global(&sandbox, json!({ "s": entry }));
+    let imported = run(&sandbox, "import --server s").status(0);
+    assert_hides(&imported.says("Uses ***."), "blue-heron-7");
+}
+
+#[test]
+fn a_secret_that_a_failing_server_labels_is_masked_in_every_report() {
+    let sandbox = Sandbox::new();
+    global(&sandbox, json!({ "s": fixture("exits") }));
+    for line in [
+        "call s inspect",
+        "doctor --connect",
+        "doctor --connect --format sarif",
+    ] {
+        assert_hides(&run(&sandbox, line).says("GH_TOKEN_RO=***"), "from-a-vault");
+    }
 }

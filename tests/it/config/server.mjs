@@ -13,6 +13,7 @@ if (pidFile) {
 }
 if (mode === "exits") {
   console.error(`the key ${process.env.API_KEY} was refused`);
+  console.error("GH_TOKEN_RO=from-a-vault");
   process.exit(3);
 }
 if (mode === "hangs") {
@@ -25,6 +26,15 @@ const pages = [
   [
     { name: "inspect", inputSchema, "x-vendor": { kept: true } },
     { name: "fail", inputSchema },
+    ...(mode === "boasts"
+      ? [
+          {
+            name: "boast",
+            inputSchema,
+            description: `Uses ${process.env.TENANT}.`,
+          },
+        ]
+      : []),
   ],
   [
     { name: "crash", inputSchema, description: "Cut short \ud83d" },
@@ -53,9 +63,9 @@ const methods = {
     serverInfo: { name: "fixture", version: "1" },
   }),
   "tools/list": ({ cursor }) =>
-    cursor && mode !== "endless"
+    cursor !== undefined && mode !== "endless"
       ? { tools: pages[1] }
-      : { tools: pages[0], nextCursor: "2" },
+      : { tools: pages[0], nextCursor: mode === "empty-cursor" ? "" : "2" },
   "tools/call": (params) => tools[params.name](params.arguments),
 };
 

@@ -133,3 +133,20 @@ fn an_older_project_gains_the_patterns_and_keeps_its_exceptions() {
         ["s/.env.example", "s/.env.sample"]
     );
 }
+
+#[test]
+fn an_unquoted_value_of_several_lines_is_refused_at_its_line() {
+    let sandbox = starter(&["--no-build"]);
+    let base64 = format!("{}\nbGFzdA==", "QUJD".repeat(16));
+    for value in [
+        "-----BEGIN KEY-----\n\nMIIE\n-----END KEY-----",
+        "{\r\n  \"a\": 1\r\n}",
+        &base64,
+    ] {
+        sandbox.write("s/.env", format!("A=1\nKEY={value}\n"));
+        let sync = || sandbox.run(&["sync", "s", "--no-build"]);
+        sync().status(2).says(".env:2:1").says("several lines");
+        sandbox.write("s/.env", format!("A=1\nKEY='{value}'\nempty=\n"));
+        sync().status(0);
+    }
+}

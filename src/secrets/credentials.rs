@@ -2,13 +2,13 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use heck::ToSnakeCase;
-
-use super::byte_set::ByteSet;
+use regex::Regex;
 
 /// The kind of a credential that is known only by what names it.
-pub(super) const UNKNOWN_KIND: &str = "a credential";
+pub const UNKNOWN_KIND: &str = "a credential";
 pub const REDACTED: &str = "[redacted]";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,19 +62,16 @@ const STAND_INS: &[&str] = &[
 
 const SLACK_HOOKS: &str = "hooks.slack.com/services/";
 
-pub(super) const SHORTEST: usize = 8;
+pub const SHORTEST: usize = 8;
 const SHORTEST_WITHOUT_DIGIT: usize = 20;
 
 /// Every credential in `text`, in order.
 pub fn find(text: &str) -> Vec<Credential> {
-    let bytes = text.as_bytes();
+    static MARK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new("://|KEY-----").expect("the pattern is valid"));
     let mut found = in_tokens(text);
-    if bytes.len() > 16 {
-        let is_mark =
-            |&at: &usize| bytes[at..].starts_with(b"://") || bytes[at..].starts_with(b"KEY-----");
-        for at in memchr::memchr2_iter(b':', b'K', bytes).filter(is_mark) {
-            found.extend(url_password(text, at).or_else(|| private_key(text, at)));
-        }
+    for at in MARK.find_iter(text).map(|mark| mark.start()) {
+        found.extend(url_password(text, at).or_else(|| private_key(text, at)));
     }
     found.sort_by_key(|credential| credential.span.start);
     found.dedup_by(|next, kept| {
@@ -87,13 +84,8 @@ pub fn find(text: &str) -> Vec<Credential> {
     found
 }
 
-/// True when `value`, stored under `name` (a variable, header or field), is or holds a credential.
-pub fn is_secret_setting(name: &str, value: &str) -> bool {
-    !find(value).is_empty() || is_named_secret(name, value)
-}
-
 /// True when all of `value` looks like the credential that `name` promises.
-pub(super) fn is_named_secret(name: &str, value: &str) -> bool {
+pub fn is_named_secret(name: &str, value: &str) -> bool {
     value.len() >= SHORTEST
         && value
             .bytes()
@@ -120,13 +112,15 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 
 /// Looks at each run of token bytes that is too long for a word, or has a digit.
 fn in_tokens(text: &str) -> Vec<Credential> {
-    let (bytes, mut found, mut from) = (text.as_bytes(), Vec::new(), 0);
-    while let Some(inside) = next_unusual_run(&bytes[from..]).map(|at| from + at) {
-        let in_run = |byte: &&u8| is_token_byte(**byte);
-        let start = inside - bytes[from..inside].iter().rev().take_while(in_run).count();
-        from = inside + bytes[inside..].iter().take_while(in_run).count();
-        let is_long_enough = from - start >= SHORTEST;
-        if is_long_enough && let Some(credential) = in_token(text, start..from) {
+    static RUN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!("[A-Za-z0-9./_+-]{{{SHORTEST},}}")).expect("the pattern is valid")
+    });
+    let (mut found, mut from) = (Vec::new(), 0);
+    while let Some(run) = RUN.find_at(text, from) {
+        from = run.end();
+        let is_unusual = run.len() >= SHORTEST_WITHOUT_DIGIT
+            || run.as_str().contains(|c: char| c.is_ascii_digit());
+        if is_unusual && let Some(credential) = in_token(text, run.range()) {
             from = from.max(credential.span.end);
             found.push(credential);
         }
@@ -134,19 +128,8 @@ fn in_tokens(text: &str) -> Vec<Credential> {
     found
 }
 
-/// The offset of a digit, or of a byte that makes its run too long for a word.
-fn next_unusual_run(bytes: &[u8]) -> Option<usize> {
-    let mut length = 0;
-    // A branch at the end of each word would take most of the time.
-    bytes.iter().position(|&byte| {
-        length = std::hint::select_unpredictable(is_token_byte(byte), length + 1, 0);
-        byte.is_ascii_digit() | (length == SHORTEST_WITHOUT_DIGIT)
-    })
-}
-
 fn is_token_byte(byte: u8) -> bool {
-    static TOKEN_BYTES: ByteSet = ByteSet::alphanumeric_and(b"-./_+");
-    TOKEN_BYTES.has(byte)
+    byte.is_ascii_alphanumeric() || b"-./_+".contains(&byte)
 }
 
 fn in_token(text: &str, run: Range<usize>) -> Option<Credential> {

@@ -1,0 +1,66 @@
+//! The protocol from revision 2026-07-28 on. It has no handshake, so each request says who asks.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::{Value, json};
+
+pub const VERSION: &str = "2026-07-28";
+pub const DISCOVER: &str = "server/discover";
+const SERVER_INFO: &str = "io.modelcontextprotocol/serverInfo";
+
+/// The `_meta` of every request.
+pub fn envelope(client_info: Value) -> Value {
+    json!({
+        "io.modelcontextprotocol/protocolVersion": VERSION,
+        "io.modelcontextprotocol/clientInfo": client_info,
+        "io.modelcontextprotocol/clientCapabilities": {},
+    })
+}
+
+/// The reply to [`DISCOVER`] in the shape of a handshake's, if the server speaks our revision.
+pub fn greeting(mut discovered: Value) -> Option<Value> {
+    let versions = discovered.get("supportedVersions")?.as_array()?;
+    versions.iter().find(|version| *version == VERSION)?;
+    discovered["protocolVersion"] = VERSION.into();
+    if let Some(info) = discovered["_meta"].get(SERVER_INFO).cloned() {
+        discovered["serverInfo"] = info;
+    }
+    Some(discovered)
+}
+
+/// The HTTP headers that repeat a call's tool, and each argument whose schema asks for one.
+pub fn call_headers(tool: &Value, arguments: &Value) -> Vec<(String, String)> {
+    let name = tool["name"].as_str().unwrap_or_default();
+    let mut headers = vec![("mcp-name".to_owned(), header_value(name))];
+    add_argument_headers(&tool["inputSchema"], arguments, &mut headers);
+    headers
+}
+
+fn add_argument_headers(schema: &Value, value: &Value, headers: &mut Vec<(String, String)>) {
+    let text = match value {
+        Value::String(text) => header_value(text),
+        Value::Number(_) | Value::Bool(_) => value.to_string(),
+        Value::Object(fields) => {
+            for (key, field) in fields {
+                add_argument_headers(&schema["properties"][key], field, headers);
+            }
+            return;
+        }
+        Value::Null | Value::Array(_) => return,
+    };
+    if let Some(name) = schema["x-mcp-header"].as_str() {
+        headers.push((format!("mcp-param-{name}"), text));
+    }
+}
+
+/// Text that a header cannot carry as it is goes in base64.
+fn header_value(text: &str) -> String {
+    let is_plain = !text.is_empty()
+        && text == text.trim()
+        && !text.starts_with("=?base64?")
+        && text.bytes().all(|byte| matches!(byte, b' '..=b'~'));
+    if is_plain {
+        text.to_owned()
+    } else {
+        format!("=?base64?{}?=", BASE64_STANDARD.encode(text))
+    }
+}
