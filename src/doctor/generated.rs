@@ -62,6 +62,7 @@ enum State {
 impl State {
     fn of(project: Project) -> Result<Self> {
         let source = project.read_spec()?;
+        crate::lint::refuse_blockers(&source.spec)?;
         let survey = project.survey(&source, &project.plan(&source)?)?;
         Ok(if survey.has_drifted(&project) {
             Self::Drifted

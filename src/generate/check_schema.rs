@@ -5,17 +5,13 @@
 
 use std::borrow::Cow;
 use std::cell::LazyCell;
-use std::collections::HashSet;
 
 use serde_json::{Map, Value, json};
 
-use crate::diagnostic::{Diagnostic, Result};
-use crate::spec::{Spec, Tool, schema};
+use crate::spec::{Tool, schema};
 
 /// Formats that only one of the validators checks.
 const UNSHARED_FORMATS: &[&str] = &["idn-email", "idn-hostname", "iri", "iri-reference"];
-/// The most `$ref`s and combinators that may apply to one value in a chain.
-const LONGEST_CHAIN: usize = 64;
 
 pub struct Checks<'a> {
     pub input: Cow<'a, Value>,
@@ -23,63 +19,12 @@ pub struct Checks<'a> {
 }
 
 impl<'a> Checks<'a> {
-    pub fn of(spec: &Spec, tool: &'a Tool) -> Result<Self> {
-        let endless = |pointer: String| {
-            Diagnostic::error(format!(
-                "this `$ref` leads back to itself, or through over {LONGEST_CHAIN} others"
-            ))
-            .rule("ref-unresolved")
-            .at(spec.document.locate(&format!("{pointer}/$ref")))
-            .help("a schema may name itself only inside `properties` or `items`")
-        };
-        if let Some(pointer) = endless_reference(&tool.input_schema) {
-            return Err(endless(tool.input_pointer(&pointer)).into());
-        }
-        if let Some(pointer) = tool.output_schema.as_deref().and_then(endless_reference) {
-            return Err(endless(format!("{}/outputSchema{pointer}", tool.pointer)).into());
-        }
-        Ok(Self {
+    pub fn of(tool: &'a Tool) -> Self {
+        Self {
             input: settle(&tool.input_schema),
             output: tool.output_schema.as_deref().map(settle),
-        })
+        }
     }
-}
-
-fn endless_reference(root: &Value) -> Option<String> {
-    fn is_endless(
-        node: &Value,
-        root: &Value,
-        depth: usize,
-        cleared: &mut HashSet<*const Value>,
-    ) -> bool {
-        if depth > LONGEST_CHAIN {
-            return true;
-        }
-        let target = node["$ref"]
-            .as_str()
-            .and_then(|reference| schema::resolve(root, reference));
-        if let Some(target) =
-            target.filter(|target| !cleared.contains(&std::ptr::from_ref(*target)))
-        {
-            if is_endless(target, root, depth + 1, cleared) {
-                return true;
-            }
-            cleared.insert(target);
-        }
-        let mut parts = ["allOf", "anyOf", "oneOf"]
-            .into_iter()
-            .filter_map(|key| node[key].as_array())
-            .flatten();
-        parts.any(|part| is_endless(part, root, depth + 1, cleared))
-    }
-    let (mut found, mut cleared) = (None, HashSet::new());
-    schema::walk(root, &mut |pointer, node| {
-        if found.is_none() && node.get("$ref").is_some() && is_endless(node, root, 0, &mut cleared)
-        {
-            found = Some(pointer.to_owned());
-        }
-    });
-    found
 }
 
 fn settle(published: &Value) -> Cow<'_, Value> {
@@ -302,17 +247,5 @@ mod tests {
             "size": { "exclusiveMinimum": 0, "default": 1 },
         } });
         assert_eq!(*settle(&schema), expected);
-    }
-
-    #[test]
-    fn only_a_reference_that_makes_no_progress_is_endless() {
-        assert_eq!(
-            endless_reference(&json!({ "properties": { "child": { "$ref": "#" } } })),
-            None
-        );
-        assert_eq!(
-            endless_reference(&json!({ "allOf": [{ "$ref": "#" }] })).as_deref(),
-            Some("/allOf/0")
-        );
     }
 }

@@ -203,11 +203,7 @@ pub fn package_name(server: &str) -> String {
 
 /// The spec must have passed `lint::blockers`.
 pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
-    let checks: Vec<Checks<'_>> = spec
-        .tools
-        .iter()
-        .map(|tool| Checks::of(spec, tool))
-        .collect::<Result<_>>()?;
+    let checks: Vec<Checks<'_>> = spec.tools.iter().map(Checks::of).collect();
     let uses = |is_kind: fn(&Action) -> bool| {
         spec.tools
             .iter()

@@ -7,6 +7,7 @@ mod config;
 pub mod cost;
 mod cut;
 mod finding;
+pub mod hidden;
 mod jobs;
 pub mod limits;
 mod params;
@@ -19,8 +20,9 @@ mod score;
 mod secrets;
 mod strings;
 mod subject;
+pub mod texts;
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::spec::Spec;
 use jobs::Harvest;
 use placement::Placed;
@@ -79,6 +81,16 @@ pub fn blockers(spec: &Spec) -> Vec<Diagnostic> {
     Draft::new(spec, &Config::default(), rules::BLOCKERS)
         .finish()
         .findings
+}
+
+/// Fails on the faults over which no server can be generated.
+pub fn refuse_blockers(spec: &Spec) -> Result<()> {
+    let blockers = blockers(spec);
+    if blockers.iter().any(Diagnostic::is_error) {
+        Err(Error(blockers))
+    } else {
+        Ok(())
+    }
 }
 
 impl<'a> Draft<'a> {

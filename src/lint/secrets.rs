@@ -32,7 +32,9 @@ pub fn in_text(text: &Text<'_, '_>, secrets: &mut Vec<Secret>) {
         return;
     }
     let document = text.document;
-    for (index, Credential { kind, span }) in credentials_in(text).into_iter().enumerate() {
+    let name = text.keys().find(|key| !is_wrapper(key));
+    let found = credentials_in(text.text, name.filter(|_| !text.is_key));
+    for (index, Credential { kind, span }) in found.into_iter().enumerate() {
         // Each look at the text around a secret takes a pass over it.
         let is_early = index < MOST_PLACED;
         let is_doubtful = is_early
@@ -82,18 +84,18 @@ pub fn in_comments(document: &Document, known: &[Secret]) -> Vec<Secret> {
     secrets
 }
 
-fn credentials_in(text: &Text<'_, '_>) -> Vec<Credential> {
-    let found = credentials::find(text.text);
-    let name = text
-        .keys()
-        .find(|key| !matches!(*key, "default" | "const" | "value"));
-    if found.is_empty()
-        && !text.is_key
-        && name.is_some_and(|name| credentials::is_named_secret(name, text.text))
-    {
+/// True for a key whose value is named by the key above it.
+pub fn is_wrapper(key: &str) -> bool {
+    matches!(key, "default" | "const" | "value")
+}
+
+/// The credentials in a string that is stored under `name`. A key has no such name.
+pub fn credentials_in(text: &str, name: Option<&str>) -> Vec<Credential> {
+    let found = credentials::find(text);
+    if found.is_empty() && name.is_some_and(|name| credentials::is_named_secret(name, text)) {
         return vec![Credential {
             kind: credentials::UNKNOWN_KIND,
-            span: 0..text.text.len(),
+            span: 0..text.len(),
         }];
     }
     found

@@ -190,47 +190,8 @@ impl<'a> Subject<'a> {
             .collect()
     }
 
-    /// True when the description is only words that could describe any tool.
     pub fn is_vague(&self) -> bool {
-        let prose = &self.description;
-        let is_named = |word: &Word| {
-            let is_the_verb = self
-                .name
-                .first_verb()
-                .is_some_and(|verb| verb.stem == word.stem)
-                && !word.class.is(Class::PLAIN);
-            // `config` stands for "configuration".
-            let is_spelt_out = self.name.words.iter().any(|part| {
-                part.class.is(Class::PLAIN) && prose.word(word).starts_with(self.name.word(part))
-            });
-            !word.class.is(Class::FUNCTION | Class::HOLLOW)
-                && (self.name.has_stem(word.stem) || is_spelt_out)
-                && !is_the_verb
-        };
-        let is_proper_noun = |word: &Word| {
-            let follows_word = prose.text[..word.start]
-                .trim_end_matches(' ')
-                .ends_with(|c: char| c.is_ascii_lowercase());
-            follows_word
-                && prose.is_capital(word)
-                && prose.words.iter().any(|other| !prose.is_capital(other))
-                && !word.class.is(Class::HOLLOW | Class::CUE)
-        };
-        let is_lone_letter = |word: &Word| prose.word(word).len() == 1;
-        let says_something = |word: &Word| {
-            word.is_specific()
-                || word.class.is(Class::TECHNICAL)
-                    && (!word.class.is(Class::GENERIC) || prose.word(word).ends_with("ed"))
-                    && !prose.lower[..word.end].ends_with("for the user")
-                || word.class.is(Class::FOREIGN)
-                || is_named(word)
-                || is_proper_noun(word)
-        };
-        !prose.words.is_empty()
-            && !prose
-                .words
-                .iter()
-                .any(|word| !is_lone_letter(word) && says_something(word))
+        is_vague(self.name, &self.description)
     }
 
     /// True for an English description that is worth giving advice on.
@@ -246,13 +207,52 @@ impl<'a> Subject<'a> {
     }
 }
 
+/// True when a description is only words that could describe any tool.
+pub fn is_vague(name: &Prose<'_>, prose: &Prose<'_>) -> bool {
+    let is_named = |word: &Word| {
+        let is_the_verb = name.first_verb().is_some_and(|verb| verb.stem == word.stem)
+            && !word.class.is(Class::PLAIN);
+        // `config` stands for "configuration".
+        let is_spelt_out = name.words.iter().any(|part| {
+            part.class.is(Class::PLAIN) && prose.word(word).starts_with(name.word(part))
+        });
+        !word.class.is(Class::FUNCTION | Class::HOLLOW)
+            && (name.has_stem(word.stem) || is_spelt_out)
+            && !is_the_verb
+    };
+    let is_proper_noun = |word: &Word| {
+        let follows_word = prose.text[..word.start]
+            .trim_end_matches(' ')
+            .ends_with(|c: char| c.is_ascii_lowercase());
+        follows_word
+            && prose.is_capital(word)
+            && prose.words.iter().any(|other| !prose.is_capital(other))
+            && !word.class.is(Class::HOLLOW | Class::CUE)
+    };
+    let is_lone_letter = |word: &Word| prose.word(word).len() == 1;
+    let says_something = |word: &Word| {
+        word.is_specific()
+            || word.class.is(Class::TECHNICAL)
+                && (!word.class.is(Class::GENERIC) || prose.word(word).ends_with("ed"))
+                && !prose.lower[..word.end].ends_with("for the user")
+            || word.class.is(Class::FOREIGN)
+            || is_named(word)
+            || is_proper_noun(word)
+    };
+    !prose.words.is_empty()
+        && !prose
+            .words
+            .iter()
+            .any(|word| !is_lone_letter(word) && says_something(word))
+}
+
 /// The place of a text from [`Subject::texts`].
 pub fn text_place(param: Option<&Param<'_>>) -> Place {
     param.map_or(Place::DESCRIPTION, Param::description_place)
 }
 
 /// Rules compare every word of a description with these, so an absurd name must not add to them.
-fn name_words(name: &str) -> Prose<'_> {
+pub fn name_words(name: &str) -> Prose<'_> {
     const MOST_WORDS: usize = 32;
     let mut prose = Prose::new(name);
     prose.words.truncate(MOST_WORDS);

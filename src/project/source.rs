@@ -66,7 +66,8 @@ impl SpecSource {
     }
 }
 
-fn read_resources(spec: &Spec, folder: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
+/// The files that a spec's resources name, from the spec's `folder`.
+pub fn read_resources(spec: &Spec, folder: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
     let (mut files, mut faults) = (BTreeMap::new(), Vec::new());
     for resource in &spec.resources {
         let ResourceContent::File(path) = &resource.content else {

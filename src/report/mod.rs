@@ -7,9 +7,12 @@ mod summary;
 mod text;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use crate::diagnostic::{Diagnostic, Severity, printable};
 use crate::lint::{Checked, ToolScore};
+
+pub use text::short_form;
 
 /// Findings are handed to threads this many at a time.
 const BATCH: usize = 128;
@@ -137,6 +140,18 @@ impl Report<'_> {
 
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// Such as "12 param-undescribed, 1 enum-conflict", the commonest first.
+pub fn count_by_rule(findings: &[Diagnostic]) -> String {
+    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+    for finding in findings {
+        *counts.entry(finding.rule.unwrap_or("other")).or_default() += 1;
+    }
+    let mut counts: Vec<_> = counts.into_iter().collect();
+    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    let counts = counts.iter().map(|(rule, count)| format!("{count} {rule}"));
+    counts.collect::<Vec<_>>().join(", ")
 }
 
 /// A finding's message with its help, as one text.

@@ -39,7 +39,8 @@ pub fn render(report: &Report<'_>) -> String {
     text + "\n"
 }
 
-fn short_form(finding: &Diagnostic) -> String {
+/// A finding as one line, with its line break.
+pub fn short_form(finding: &Diagnostic) -> String {
     let place = finding.location.as_ref().map_or(String::new(), |location| {
         let start = location.start();
         format!(
@@ -49,12 +50,11 @@ fn short_form(finding: &Diagnostic) -> String {
             start.column
         )
     });
-    let (rule, help) = (
-        finding.rule.unwrap_or_default(),
-        finding.help.as_deref().unwrap_or_default(),
-    );
+    let rule = finding.rule.map(|rule| format!("[{rule}]"));
+    let help = finding.help.as_ref().map(|help| format!("; {help}"));
+    let [rule, help] = [rule, help].map(Option::unwrap_or_default);
     let line = format!(
-        "{place}{}[{rule}]: {}; {help}",
+        "{place}{}{rule}: {}{help}",
         finding.severity, finding.message
     );
     defuse(&one_line(&line)) + "\n"

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name, read_by
 use crate::document::{Document, Syntax};
 use crate::lint::Config;
 use crate::parallel;
-use crate::project::nearest_settings;
+use crate::project::{nearest_settings, read_resources};
 use crate::spec::{FILE_STEM, Spec};
 
 pub struct Inputs {
@@ -142,7 +142,12 @@ impl Inputs {
             _ => display_name(file.strip_prefix(".").unwrap_or(file)),
         };
         let source = Source::decode_owned(name, read_bytes(file)?)?;
-        Ok((Spec::from_document(Document::from_source(source)?)?, path))
+        let spec = Spec::from_document(Document::from_source(source)?)?;
+        // What `new` would refuse must not pass here.
+        if let Some(folder) = file.parent().filter(|_| path.is_some()) {
+            read_resources(&spec, folder)?;
+        }
+        Ok((spec, path))
     }
 
     fn add(&mut self, spec: Spec, path: Option<PathBuf>) -> Result<()> {

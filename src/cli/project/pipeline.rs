@@ -13,8 +13,7 @@ use crate::project::env_file::EnvFile;
 use crate::project::hosting::{self, Auth};
 use crate::project::registration::Registration;
 use crate::project::{Local, Project, SpecSource, Survey, build};
-use crate::report::counted;
-use crate::spec::Spec;
+use crate::report::{count_by_rule, counted};
 
 pub struct Job<'a> {
     pub project: Project,
@@ -77,8 +76,8 @@ impl Job<'_> {
     fn lint(&self) -> Result<Vec<Diagnostic>> {
         let spec = &self.source.spec;
         if self.flags.no_lint {
-            refuse_blockers(spec)?;
-            output::diagnostics(&spec.warnings);
+            lint::refuse_blockers(spec)?;
+            self.print_findings(&spec.warnings);
             return Ok(Vec::new());
         }
         output::step(
@@ -93,12 +92,32 @@ impl Job<'_> {
         let mut findings = lint::check(spec, &config).findings;
         findings.retain(|finding| finding.severity > Severity::Note);
         findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-        output::diagnostics(&findings);
+        self.print_findings(&findings);
         if config.may_hide_blockers() && !findings.iter().any(Diagnostic::is_error) {
             // The linter's settings can quieten these, but not make such a spec work.
-            refuse_blockers(spec)?;
+            lint::refuse_blockers(spec)?;
         }
         Ok(findings)
+    }
+
+    /// Errors in full, and warnings as a count for each rule.
+    fn print_findings(&self, findings: &[Diagnostic]) {
+        let (errors, warnings): (Vec<_>, Vec<_>) =
+            findings.iter().cloned().partition(Diagnostic::is_error);
+        output::diagnostics(&errors);
+        if warnings.is_empty() {
+            return;
+        }
+        let spec = match self.source.spec.document.source().name() {
+            "<stdin>" if errors.is_empty() && !self.flags.dry_run => {
+                self.project.folder.join(&self.source.file_name)
+            }
+            "<stdin>" => "-".into(),
+            name => name.into(),
+        };
+        output::step("Warnings", &count_by_rule(&warnings));
+        let command = format!("bob-mcp lint {}", summary::shell_word(&spec));
+        output::step("", &format!("to read them, run: {command}"));
     }
 
     fn stop_at_gate(&self, findings: &[Diagnostic]) -> Result<Outcome> {
@@ -273,15 +292,5 @@ impl Job<'_> {
         );
         error.0.push(Diagnostic::new(Severity::Note, resume));
         error
-    }
-}
-
-/// Fails on the faults over which no server can be generated.
-pub fn refuse_blockers(spec: &Spec) -> Result<()> {
-    let blockers = lint::blockers(spec);
-    if blockers.iter().any(Diagnostic::is_error) {
-        Err(Error(blockers))
-    } else {
-        Ok(())
     }
 }

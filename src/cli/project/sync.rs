@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::pipeline::{self, Job};
+use super::pipeline::Job;
 use super::{Flags, summary};
 use crate::bob::{Bob, Scope};
 use crate::cli::{Format, Outcome, output};
@@ -65,7 +65,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
 
 fn check(project: &Project, format: Format) -> Result<Outcome> {
     let source = project.read_spec()?;
-    pipeline::refuse_blockers(&source.spec)?;
+    crate::lint::refuse_blockers(&source.spec)?;
     let survey = project.survey(&source, &project.plan(&source)?)?;
     let has_drifted = survey.has_drifted(project);
     let outcome = if has_drifted {

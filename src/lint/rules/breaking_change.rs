@@ -191,6 +191,7 @@ impl<'a> Comparison<'a, '_> {
                 .map(Vec::as_slice)
                 .or(both("const")[side].map(std::slice::from_ref))
         };
+        let took_text = old.as_ref().is_none_or(|old| old.contains(&"string"));
         if let Some(new) = new {
             let is_lost = |name: &&str| {
                 !(new.contains(name) || *name == "integer" && new.contains(&"number"))
@@ -253,6 +254,7 @@ impl<'a> Comparison<'a, '_> {
             if let [old, Some(new)] = both(keyword)
                 && old != Some(new)
                 && new != false
+                && (took_text || !matches!(keyword, "pattern" | "format"))
             {
                 losses.push((
                     keyword,

@@ -127,7 +127,7 @@ static TEMPLATE: Pattern = Pattern::new(
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     for (prose, param) in subject.texts() {
         let name = param.map_or(subject.name.text, |param| param.name);
-        if let Some(stub) = stub(subject, prose, name, param.is_some()) {
+        if let Some(stub) = stub(&Owner::of(subject), prose, param.map(|param| param.name)) {
             let message = format!(
                 "the description of `{}` holds the placeholder \"{}\"",
                 excerpt(name),
@@ -146,15 +146,27 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
 /// True when the tool's own description is one, which makes other complaints about it beside the
 /// point.
 pub fn applies(subject: &Subject<'_>) -> bool {
-    stub(subject, &subject.description, subject.name.text, false).is_some()
+    stub(&Owner::of(subject), &subject.description, None).is_some()
 }
 
-fn stub<'a>(
-    subject: &Subject<'_>,
-    prose: &Prose<'a>,
-    name: &str,
-    is_parameter: bool,
-) -> Option<&'a str> {
+/// The tool that a text belongs to.
+pub struct Owner<'a> {
+    pub name: &'a Prose<'a>,
+    pub is_about_todos: bool,
+}
+
+impl<'a> Owner<'a> {
+    fn of(subject: &Subject<'a>) -> Self {
+        Self {
+            name: subject.name,
+            is_about_todos: subject.server.names_use(stem("todo")),
+        }
+    }
+}
+
+/// The placeholder in the description of a tool, or of its `parameter`.
+pub fn stub<'a>(owner: &Owner<'_>, prose: &Prose<'a>, parameter: Option<&str>) -> Option<&'a str> {
+    let name = parameter.unwrap_or(owner.name.text);
     let whole = prose.text.trim();
     if prose.words.len() <= 3 && !whole.is_empty() {
         let words = prose
@@ -165,7 +177,7 @@ fn stub<'a>(
             .join(" ");
         // A parameter may well be a description, a summary or a string.
         let is_its_meaning = || {
-            is_parameter
+            parameter.is_some()
                 && ["desc", "summary", "string", "test", "placeholder", "bar"]
                     .iter()
                     .any(|word| {
@@ -177,7 +189,7 @@ fn stub<'a>(
         if STUBS.contains(&words.as_str())
             && whole.is_ascii()
             && !is_its_meaning()
-            && !(words == "todo" && is_about_todos(subject))
+            && !(words == "todo" && owner.is_about_todos)
         {
             return Some(whole);
         }
@@ -194,7 +206,7 @@ fn stub<'a>(
     });
     template
         .map(|found| &prose.text[found.span()])
-        .or_else(|| marker(subject, prose))
+        .or_else(|| marker(owner, prose))
 }
 
 /// True for a few words that are all about the missing text, as in "temporary, will fill in later".
@@ -222,7 +234,7 @@ fn is_note_to_self(prose: &Prose<'_>, name: &str) -> bool {
 }
 
 /// A marker such as `TODO:` that starts a sentence or a bracket, or stands last.
-fn marker<'a>(subject: &Subject<'_>, prose: &Prose<'a>) -> Option<&'a str> {
+fn marker<'a>(owner: &Owner<'_>, prose: &Prose<'a>) -> Option<&'a str> {
     let markers = ["todo", "fixme", "tbd", "wip", "xxx"];
     let stems = markers.map(stem);
     prose
@@ -266,15 +278,16 @@ fn marker<'a>(subject: &Subject<'_>, prose: &Prose<'a>) -> Option<&'a str> {
             let is_labelled = after.starts_with([':', '(']) || after.starts_with(" -");
             let is_value = before.ends_with('\n') && !is_last && prose.has_any("done progress");
             let is_marker = match prose.word(word) {
-                "fixme" if opens && is_shouted && !subject.name.lower.contains("fixme") => {
-                    !matches!(
-                        next.as_str(),
-                        "and" | "or" | "comments" | "markers" | "notes"
-                    )
-                }
+                "fixme" if opens && is_shouted && !owner.name.lower.contains("fixme") => !matches!(
+                    next.as_str(),
+                    "and" | "or" | "comments" | "markers" | "notes"
+                ),
                 "xxx" => before.is_empty() && (is_labelled || is_chore),
-                "todo" if is_about_todos(subject) => {
-                    opens && is_shouted && (is_chore || before.is_empty() && is_labelled)
+                "todo" if owner.is_about_todos => {
+                    !is_value
+                        && opens
+                        && is_shouted
+                        && (is_chore || before.is_empty() && is_labelled)
                 }
                 "tbd" if is_last && is_shouted => {
                     !before.ends_with([',', '\'', '"', '`'])
@@ -292,8 +305,4 @@ fn marker<'a>(subject: &Subject<'_>, prose: &Prose<'a>) -> Option<&'a str> {
             };
             is_marker.then_some(marker)
         })
-}
-
-fn is_about_todos(subject: &Subject<'_>) -> bool {
-    subject.server.names_use(stem("todo"))
 }

@@ -9,7 +9,7 @@ mod default_invalid;
 mod description_cut_by_comment;
 mod description_filler;
 mod description_missing;
-mod description_placeholder;
+pub(super) mod description_placeholder;
 mod description_restates_name;
 mod description_truncated;
 mod description_vague;
