@@ -104,6 +104,7 @@ fn place_the_rest(http: &Http, input_schema: &Value) -> (Vec<Field>, Option<Body
                     filename: None,
                     content_type: None,
                     base64: false,
+                    deep: false,
                 });
             }
             _ => query.push(Field::new(name, value)),

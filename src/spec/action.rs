@@ -11,6 +11,8 @@ pub struct Http {
     pub method: String,
     pub base_url: Template,
     pub path: Template,
+    /// The arguments written `{+name}` in the path, whose values may hold `/`.
+    pub segmented: Vec<String>,
     pub query: Vec<Field>,
     pub headers: Vec<Field>,
     pub cookies: Vec<Field>,
@@ -79,6 +81,8 @@ pub struct Part {
     pub content_type: Option<String>,
     /// True when the value is base64 for the bytes to send.
     pub base64: bool,
+    /// True to send an object as one part for each value, named `name[key]`.
+    pub deep: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -76,6 +76,15 @@ impl Template {
         escaped + rest
     }
 
+    /// `text` with each `{+name}` as `{name}`, and those names. In a URI, the plus allows `/`.
+    pub fn without_pluses(text: &str) -> (String, Vec<String>) {
+        let names = text
+            .split("{+")
+            .skip(1)
+            .filter_map(|rest| Some(rest.split_once('}')?.0.to_owned()));
+        (text.replace("{+", "{"), names.collect())
+    }
+
     pub fn argument(name: &str) -> Self {
         Self(vec![Piece::Arg(name.to_owned())])
     }

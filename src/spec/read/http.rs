@@ -28,7 +28,7 @@ pub const REQUEST_KEYS: &[&str] = &[
 ];
 pub const AUTH_KEYS: &[&str] = &["bearer", "basic", "headers", "query", "cookies"];
 pub const FIELD_KEYS: &[&str] = &["value", "style", "explode"];
-pub const PART_KEYS: &[&str] = &["value", "filename", "contentType", "encoding"];
+pub const PART_KEYS: &[&str] = &["value", "filename", "contentType", "encoding", "style"];
 
 const METHODS: [&str; 8] = [
     "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "QUERY",
@@ -124,12 +124,14 @@ pub fn request(
     let method = reader
         .choice_at(node, "method", &METHODS.map(|name| (name, name)))
         .unwrap_or("GET");
+    let (path, segmented) = node
+        .get("path")
+        .and_then(|path| self::path(reader, path, input_schema, arguments))
+        .unwrap_or_default();
     Some(Http {
         method: method.to_owned(),
-        path: node
-            .get("path")
-            .and_then(|path| self::path(reader, path, input_schema, arguments))
-            .unwrap_or_default(),
+        path,
+        segmented,
         query: all.query,
         headers: all.headers,
         cookies: all.cookies,
@@ -166,14 +168,15 @@ fn base_url(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> Option<T
     Some(template)
 }
 
+/// The path, and the arguments in it that may span segments.
 fn path(
     reader: &mut Reader,
     node: Node<'_>,
     input_schema: &Value,
     arguments: &[&str],
-) -> Option<Template> {
-    let template = reader.template(node, arguments)?;
-    let text = node.scalar_text()?;
+) -> Option<(Template, Vec<String>)> {
+    let (text, segmented) = Template::without_pluses(reader.text(node)?);
+    let template = reader.template_in(node, &text, arguments);
     if !text.is_empty() && !text.starts_with('/') {
         reader.error(
             node,
@@ -210,7 +213,7 @@ fn path(
             );
         }
     }
-    Some(template)
+    Some((template, segmented))
 }
 
 fn auth(reader: &mut Reader, node: Node<'_>) -> Fields {
@@ -364,6 +367,9 @@ fn part(reader: &mut Reader, name: &str, node: Node<'_>, arguments: &[&str]) -> 
         filename: reader.template_at(node, "filename", arguments),
         content_type: content_type(reader, node),
         base64: is_base64(reader, node),
+        deep: reader
+            .choice_at(node, "style", &[("deepObject", ())])
+            .is_some(),
     })
 }
 

@@ -304,6 +304,11 @@ impl Reader {
     /// Reads text with placeholders, each of which must name one of `arguments` or a variable.
     pub fn template(&mut self, node: Node<'_>, arguments: &[&str]) -> Option<Template> {
         let text = self.text(node)?;
+        Some(self.template_in(node, text, arguments))
+    }
+
+    /// As [`Self::template`], for a `text` that was derived from `node`.
+    pub fn template_in(&mut self, node: Node<'_>, text: &str, arguments: &[&str]) -> Template {
         if let Some((name, _)) = text
             .split_once("${env:")
             .and_then(|(_, rest)| rest.split_once('}'))
@@ -340,7 +345,7 @@ impl Reader {
                 near.map_or(fallback, |near| format!("did you mean `{near}`?")),
             );
         }
-        Some(template)
+        template
     }
 
     pub fn template_at(
