@@ -49,6 +49,10 @@ pub fn draft<'a>(
     let mut fields = Map::new();
     fields.insert("name".into(), operation.tool.as_str().into());
     fields.insert("description".into(), description.into());
+    if !operation.tags.is_empty() {
+        let tags = operation.tags.iter().map(|tag| text::plain(tag));
+        fields.insert("tags".into(), tags.collect());
+    }
     fields.insert("annotations".into(), annotations(&operation.method));
     let roots = request.arguments.iter().map(|argument| argument.schema.id);
     let mut writer = Writer::new(shapes, Direction::Request, roots, options.detail);

@@ -34,6 +34,8 @@ pub struct Spec {
     pub instructions: Option<String>,
     pub env: Vec<EnvVar>,
     pub oauth: Option<OAuth>,
+    /// `None` leaves the choice to the size of the tool list.
+    pub discovery: Option<Discovery>,
     pub tools: Vec<Tool>,
     pub resources: Vec<Resource>,
     pub prompts: Vec<Prompt>,
@@ -58,6 +60,15 @@ pub struct OAuth {
     pub audience: String,
 }
 
+/// How a model learns of the tools.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Discovery {
+    /// `tools/list` has every tool.
+    List,
+    /// `tools/list` has four tools that find, describe and call the others.
+    Search,
+}
+
 #[derive(Debug)]
 pub struct Tool {
     pub pointer: String,
@@ -76,6 +87,12 @@ pub struct Tool {
     pub max_bytes: u64,
     /// OAuth scopes that a caller needs.
     pub scopes: Vec<String>,
+    /// True for a tool that stays in the list of a server that uses search.
+    pub listed: bool,
+    /// More words that find the tool.
+    pub keywords: Vec<String>,
+    /// The groups in which the tool can be browsed.
+    pub tags: Vec<String>,
     inputs: Inputs,
 }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{EnvVar, OAuth, Spec, check_server_name};
+use super::{Discovery, EnvVar, OAuth, Spec, check_server_name};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::document::{Document, Node};
 use reader::Reader;
@@ -26,6 +26,7 @@ const SERVER_KEYS: &[&str] = &[
     "env",
     "http",
     "oauth",
+    "discovery",
     "timeout",
     "maxBytes",
     "tools",
@@ -78,6 +79,8 @@ pub(super) fn spec(document: Document) -> Result<Spec> {
     let oauth = server
         .get("oauth")
         .and_then(|node| oauth(&mut reader, node));
+    let modes = [("list", Discovery::List), ("search", Discovery::Search)];
+    let discovery = reader.choice_at(server, "discovery", &modes);
     let defaults = tool::Defaults::read(&mut reader, server);
     let tools = reader.each(tool_list, &tools_pointer, |reader, node, pointer| {
         tool::read(reader, node, pointer, &defaults)
@@ -106,6 +109,7 @@ pub(super) fn spec(document: Document) -> Result<Spec> {
         instructions,
         env,
         oauth,
+        discovery,
         tools,
         resources,
         prompts,

@@ -25,6 +25,9 @@ pub const KEYS: &[&str] = &[
     "timeout",
     "maxBytes",
     "scopes",
+    "listed",
+    "keywords",
+    "tags",
 ];
 const HINTS: &[&str] = &[
     "readOnlyHint",
@@ -128,6 +131,9 @@ pub fn read(
         timeout_seconds: limits.timeout_seconds,
         max_bytes: limits.max_bytes,
         scopes: scopes(reader, node),
+        listed: reader.flag_at(node, "listed").unwrap_or(false),
+        keywords: reader.texts_at(node, "keywords"),
+        tags: reader.texts_at(node, "tags"),
         name: name?,
         input_schema,
         inputs,
