@@ -21,13 +21,13 @@ pub const KEYS: &[&str] = &[
     "_meta",
     "http",
     "command",
+    "listed",
+    "keywords",
+    "tags",
     "handler",
     "timeout",
     "maxBytes",
     "scopes",
-    "listed",
-    "keywords",
-    "tags",
 ];
 const HINTS: &[&str] = &[
     "readOnlyHint",
