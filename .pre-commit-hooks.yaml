@@ -1,8 +1,8 @@
 - id: bob-mcp-lint
   name: bob-mcp lint
   description: Checks the descriptions and schemas of MCP tools
-  entry: bob-mcp lint
-  language: rust
+  entry: scripts/pre-commit.sh
+  language: script
   files: (^|/)mcp-tools\.(ya?ml|json|toml)$
   require_serial: true
 

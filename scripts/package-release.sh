@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Packs a built binary as the release asset that the Action downloads.
+# Packs a built binary as the release asset that the Action downloads, and as npm packages.
 # Usage: package-release.sh TARGET BUILD_FOLDER OUTPUT_FOLDER
 set -euo pipefail
 target=$1
@@ -16,3 +16,5 @@ else
   tar -czf "$asset" -C "$built" bob-mcp -C "$repository" LICENSE
 fi
 echo "$(openssl dgst -sha256 -r "$asset" | cut -d' ' -f1)  $asset" >"$asset.sha256"
+
+node "$repository/scripts/npm/package.mjs" "$target" "$built"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Installs bob-mcp from this repository's last commit as a git URL, and from its packaged crate,
-# and runs the main job with each binary, outside the checkout and with an empty home folder.
+# Installs bob-mcp from this repository's last commit as a git URL, from its packaged crate and from
+# its npm packages, and runs the main job with each, outside the checkout and with an empty home folder.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 repository=$PWD
@@ -22,15 +22,23 @@ git -C "$work/remote" pull --quiet --update-shallow "$repository" HEAD
 cargo package --quiet --no-verify --allow-dirty --target-dir "$work/packed"
 tar -xzf "$work"/packed/package/bob-mcp-*.crate -C "$work"
 cd "$work"
-cargo install "${options[@]}" --root from-git --git "file://$work/remote" bob-mcp
+cargo install "${options[@]}" --root from-git --git "file://$work/remote"
 cargo clean --quiet --manifest-path remote/Cargo.toml --target-dir target --package bob-mcp
 cargo install "${options[@]}" --root from-crate --path bob-mcp-*/
 rm -rf remote bob-mcp-*/
 
-for install in from-git from-crate; do
+"$repository/scripts/package-release.sh" "$(rustc --print host-tuple)" from-crate/bin assets
+npm install --global --prefix from-npm --offline --silent ./assets/*.tgz
+
+# A PATH with Node.js and no Rust.
+mkdir node-only
+ln -s "$(node --print process.execPath)" "$(command -v npm)" "$(command -v sh)" node-only
+
+for install in from-git from-crate from-npm; do
   (
     export HOME=$work/$install/home
     mkdir "$HOME"
+    export PATH=$work/node-only
     "$install/bin/bob-mcp" new hello >/dev/null
     [[ $("$install/bin/bob-mcp" call hello greet --args '{"name":"Ada"}') == "Hello, Ada!" ]]
     "$install/bin/bob-mcp" new rusty --lang rust --no-build >/dev/null

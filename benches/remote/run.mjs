@@ -74,6 +74,8 @@ function quickStart(language) {
     recursive: true,
   });
   if (language === "rust") {
+    // Under its real name, `cargo install --git` would find a second binary in the repository.
+    fs.renameSync(join(folder, "Cargo.toml.in"), join(folder, "Cargo.toml"));
     const flags = ["--release", "--locked", "--target-dir", "target"];
     run(folder, "cargo", "build", "--quiet", ...flags, "--config", BUILD_DIR);
     return [join(folder, "target/release/quick-start")];
