@@ -4,6 +4,7 @@ mod action;
 mod read;
 pub mod schema;
 mod template;
+mod test;
 
 use std::ops::Deref;
 use std::path::Path;
@@ -16,6 +17,7 @@ use crate::document::{Address, Document, child_pointer, pointer_keys};
 
 pub use action::{Body, BodyValue, Command, CommandItem, Field, FieldValue, Http, Part, Style};
 pub use template::{Piece, Template};
+pub use test::{Expect, Reply, Test};
 
 /// The JSON Schema of a spec, for editors.
 pub const JSON_SCHEMA: &str = include_str!("spec.schema.json");
@@ -93,6 +95,7 @@ pub struct Tool {
     pub keywords: Vec<String>,
     /// The groups in which the tool can be browsed.
     pub tags: Vec<String>,
+    pub tests: Vec<Test>,
     inputs: Inputs,
 }
 

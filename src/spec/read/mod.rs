@@ -5,6 +5,7 @@ mod content;
 mod http;
 mod inputs;
 mod reader;
+mod test;
 mod tool;
 
 use std::sync::Arc;
@@ -51,6 +52,9 @@ pub(super) const KEYS: &[(&str, &[&str])] = &[
     ("styledField", http::FIELD_KEYS),
     ("filePart", http::PART_KEYS),
     ("command", command::KEYS),
+    ("test", test::KEYS),
+    ("testReply", test::REPLY_KEYS),
+    ("expect", test::EXPECT_KEYS),
     ("resource", content::RESOURCE_KEYS),
     ("prompt", content::PROMPT_KEYS),
     ("promptArgument", content::ARGUMENT_KEYS),

@@ -265,6 +265,17 @@ impl Reader {
         self.variables.insert(name.to_owned());
     }
 
+    /// `node` is the value of the key `name`.
+    pub fn check_declared(&mut self, name: &str, node: Node<'_>) {
+        if !self.variables.contains(name) {
+            let fault = Diagnostic::error(format!("`{name}` is not a declared variable"))
+                .at(node.key_location())
+                .help("declare it under `env` at the top of the spec")
+                .suggest(name, self.variables.iter().map(String::as_str));
+            self.report(fault);
+        }
+    }
+
     pub fn check_variable_name(&mut self, name: &str, node: Node<'_>) {
         let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
         if !starts_well || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {

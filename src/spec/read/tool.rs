@@ -3,7 +3,7 @@
 use serde_json::{Map, Value};
 
 use super::reader::Reader;
-use super::{command, http, inputs};
+use super::{command, http, inputs, test};
 use crate::diagnostic::Severity;
 use crate::document::Node;
 use crate::spec::{Action, Tool, schema};
@@ -28,6 +28,7 @@ pub const KEYS: &[&str] = &[
     "timeout",
     "maxBytes",
     "scopes",
+    "tests",
 ];
 const HINTS: &[&str] = &[
     "readOnlyHint",
@@ -122,6 +123,7 @@ pub fn read(
         .map(|schema| inputs::published_schema(reader, schema, &format!("{pointer}/outputSchema")));
     let limits = limits(reader, node, defaults.limits);
     Some(Tool {
+        tests: test::read(reader, node, &pointer),
         pointer,
         title: reader.text_at(node, "title"),
         description: reader.text_at(node, "description"),
