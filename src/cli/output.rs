@@ -14,11 +14,7 @@ const MOST_SHOWN: usize = 100;
 /// Writes to stdout. The caller passes users' text through [`printable`] first.
 /// A reader that has gone, such as `head`, is no failure.
 pub fn result(text: &str) -> Result<()> {
-    // Filtering colour out of megabytes that have none takes a tenth of a large run.
-    let mut stdout: Box<dyn Write> = match text.contains('\x1b') {
-        true => Box::new(anstream::stdout().lock()),
-        false => Box::new(std::io::stdout().lock()),
-    };
+    let mut stdout = anstream::stdout().lock();
     match stdout
         .write_all(text.as_bytes())
         .and_then(|()| stdout.flush())

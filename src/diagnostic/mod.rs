@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub use render::{defuse, printable};
+pub use crate::text::{closest, defuse, printable};
 pub use source::{Location, Position, Source, display_name, read_bytes};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -127,31 +127,21 @@ impl Diagnostic {
     }
 }
 
-/// The candidate that `word` is most likely a misspelling of.
-pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let fold = |text: &str| text.to_lowercase().replace(['_', '-'], "");
-    let word = fold(word);
-    let length = word.chars().count();
-    let allowed = (length / 3).clamp(1, 3);
-    // Each edit changes the length by one at most, and the set of letters by two.
-    let letters = |text: &str| {
-        let letters = text.chars().filter(|c| !matches!(c, '_' | '-'));
-        letters.fold((0_usize, 0_u32), |(count, set), c| {
-            (count + 1, set | 1 << (c as u32 % 32))
-        })
-    };
-    let (_, own_set) = letters(&word);
-    let may_be_near = |candidate: &&str| {
-        let (count, set) = letters(candidate);
-        count.abs_diff(length) <= allowed && (set ^ own_set).count_ones() as usize <= 2 * allowed
-    };
-    candidates
-        .into_iter()
-        .filter(may_be_near)
-        .map(|candidate| (strsim::osa_distance(&word, &fold(candidate)), candidate))
-        .filter(|&(distance, _)| distance <= allowed)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, candidate)| candidate)
+/// A user's text made fit for a message: short, on one line, with no credential.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST_QUOTE: usize = 60;
+    let text = crate::secrets::credentials::redact(text);
+    let mut short = String::with_capacity(text.len().min(2 * LONGEST_QUOTE));
+    for word in text.split_whitespace() {
+        short.extend([if short.is_empty() { "" } else { " " }, word]);
+        if short.len() > LONGEST_QUOTE
+            && let Some((cut, _)) = short.char_indices().nth(LONGEST_QUOTE)
+        {
+            short.truncate(cut);
+            return short + "...";
+        }
+    }
+    short
 }
 
 impl fmt::Display for Severity {

@@ -1,11 +1,11 @@
 //! Draws a diagnostic the way rustc does.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Diagnostic, Location, Position, Severity};
+use crate::text::{defuse, printable};
 
 const TERMINAL_WIDTH: usize = 80;
 /// Bytes of a long line kept on each side of a place: minified JSON is one line of megabytes.
@@ -95,46 +95,6 @@ fn excerpt(location: &Location) -> (String, Range<usize>) {
         format!("{before}{marked}{after}"),
         before.len()..before.len() + marked.len(),
     )
-}
-
-/// Breaks what a CI runner would obey in a log: `::` at the start of a line, and `##[` anywhere.
-pub fn defuse(text: &str) -> String {
-    if !text.contains("::") && !text.contains("##[") {
-        return text.to_owned();
-    }
-    let mut safe = String::with_capacity(text.len());
-    for line in text.replace("##[", "##\\[").split_inclusive('\n') {
-        if line.trim_start().starts_with("::") {
-            safe.push('\\');
-        }
-        safe.push_str(line);
-    }
-    safe
-}
-
-/// Spells out the characters that would drive a terminal or hide text. Line feeds and tabs stay.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    fn is_hazard(c: char) -> bool {
-        (c.is_control() && c != '\n' && c != '\t')
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-            || matches!(c, '\u{e0000}'..='\u{e007f}')
-    }
-    // Without an early exit the compiler checks many bytes at once.
-    let is_plain = text.bytes().fold(true, |is_plain, byte| {
-        is_plain & matches!(byte, b' '..=b'~')
-    });
-    if is_plain || !text.contains(is_hazard) {
-        return Cow::Borrowed(text);
-    }
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if is_hazard(c) {
-            shown.extend(c.escape_unicode())
-        } else {
-            shown.push(c)
-        }
-    }
-    Cow::Owned(shown)
 }
 
 #[cfg(test)]

@@ -48,18 +48,7 @@ impl Source {
 
     /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Arc<Self>> {
-        Self::decode_owned(display_name(path), read_bytes(path)?)
-    }
-
-    /// [`Self::decode`], without a copy of bytes that are the text already.
-    pub fn decode_owned(name: String, bytes: Vec<u8>) -> Result<Arc<Self>> {
-        match String::from_utf8(bytes) {
-            Ok(text) if !text.starts_with('\u{feff}') && !text.contains('\0') => {
-                Ok(Self::new(name, text))
-            }
-            Ok(text) => Self::decode(name, text.as_bytes()),
-            Err(error) => Self::decode(name, error.as_bytes()),
-        }
+        Self::decode(display_name(path), &read_bytes(path)?)
     }
 
     /// Decodes UTF-8, or UTF-16 that has a byte order mark. The mark is dropped.
@@ -197,10 +186,8 @@ pub fn display_name(path: &Path) -> String {
     }
 }
 
-/// For at most [`CHECKPOINT_BYTES`]: a count that fits a byte is made for many bytes at once.
 fn count_chars(bytes: &[u8]) -> usize {
-    let starts = bytes.iter().map(|byte| u8::from(byte & 0xC0 != 0x80));
-    starts.sum::<u8>().into()
+    bytes.iter().filter(|byte| *byte & 0xC0 != 0x80).count()
 }
 
 #[cfg(test)]

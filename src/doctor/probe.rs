@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use heck::ToSnakeCase;
+use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -15,7 +16,6 @@ use crate::client::Client;
 use crate::diagnostic::{Diagnostic, Result, Source, closest};
 use crate::document::{Document, Syntax};
 use crate::lint;
-use crate::parallel;
 use crate::spec::Spec;
 
 /// Most of a start is spent waiting, but too many at once would time each other out.
@@ -51,17 +51,19 @@ pub struct Health {
 
 /// Starts the servers in parallel. The caller has the user's consent to each.
 pub fn probe(bob: &Bob, servers: &[&Server], timeout: Duration) -> Vec<Health> {
-    let threads = servers
-        .len()
-        .min(parallel::cores().max(4) * SERVERS_PER_CORE);
-    parallel::map_on_threads(servers, threads, |server| {
+    // These threads mostly wait, so there are more of them than cores.
+    let threads = rayon::current_num_threads().max(4) * SERVERS_PER_CORE;
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(servers.len()));
+    let pool = pool.build().expect("the system can start threads");
+    let examine = |server: &&Server| {
         let mut health = Health::unknown(server);
         if let Err(error) = health.examine(bob, server, timeout) {
             let faults = error.0.into_iter();
             (health.findings).extend(faults.map(|it| failed(server, it)));
         }
         health
-    })
+    };
+    pool.install(|| servers.par_iter().with_max_len(1).map(examine).collect())
 }
 
 /// bob-mcp speaks a revision of the protocol that Bob does not.

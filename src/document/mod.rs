@@ -1,5 +1,6 @@
 //! Reads YAML, JSON or TOML into one tree that knows where each value stands.
 
+mod cut;
 mod json;
 mod node;
 mod toml;
@@ -15,6 +16,7 @@ use serde_json::Value;
 
 use crate::diagnostic::{Location, Result, Source};
 
+pub use cut::Cut;
 pub use json::options as json_options;
 pub use node::Node;
 use tree::Place;

@@ -67,26 +67,6 @@ fn errors_name_their_cause() {
 }
 
 #[test]
-fn a_large_list_is_read_alike_whether_or_not_its_middle_is_guessed() {
-    let nested = json!([{ "name": 1 }, { "name": 2 }, { "name": 3 }]);
-    for inner in [json!("ż"), nested] {
-        let items = (0..40_001).map(|index| json!({ "name": index, "inner": inner }));
-        let value = json!({ "tools": items.collect::<Value>(), "after": [true] });
-        for text in [value.to_string(), format!("{value:#}")] {
-            let document = parse("a.json", &text).unwrap();
-            assert!(document.value() == &value);
-            assert_eq!(document.locate("/tools/39999/name").text(), "39999");
-            assert_eq!(document.locate("/after/0").text(), "true");
-            let broken = parse("a.json", &text.replace("39999", "}")).unwrap_err();
-            assert_eq!(
-                broken.0[0].location.as_ref().unwrap().span.start,
-                text.find("39999").unwrap()
-            );
-        }
-    }
-}
-
-#[test]
 fn an_alias_bomb_is_refused() {
     let mut text = "a0: &a0 [x, x, x, x, x, x, x, x, x, x]\n".to_owned();
     for level in 1..12 {

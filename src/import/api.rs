@@ -7,8 +7,8 @@ use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Location, Result};
+use crate::document::Cut;
 use crate::document::{Document, Node, Syntax};
-use crate::lint::Cut;
 use crate::spec::schema;
 
 /// The longest chain of `$ref`s that is followed.

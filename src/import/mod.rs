@@ -28,8 +28,9 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::lint::{self, cost, limits};
+use crate::lint;
 use crate::spec::check_server_name;
+use crate::spec::{cost, limits};
 use api::{Identity, Remark, scalar_text, text_at};
 use schema::Shapes;
 use security::Security;

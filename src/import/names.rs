@@ -6,8 +6,8 @@ use heck::ToSnakeCase;
 use sha2::{Digest, Sha256};
 
 use super::Operation;
-use crate::lint::limits::{BOB_SERVER_AND_TOOL, CLAUDE_PROPERTY_KEY, is_name_character};
 use crate::spec::check_server_name;
+use crate::spec::limits::{BOB_SERVER_AND_TOOL, CLAUDE_PROPERTY_KEY, is_name_character};
 
 /// Kept free for the server's name even when it is shorter, since `new` can rename it.
 const SERVER_NAME_ROOM: usize = 12;

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::Operation;
 use super::api::text_at;
-use crate::diagnostic::printable;
+pub use crate::text::hidden::is_hidden;
 
 /// Only these are markup: `<your-id>` and `List<String>` are text.
 const INLINE_TAGS: &[&str] = &[
@@ -183,12 +183,6 @@ pub fn plain(text: &str) -> String {
         tidy.retain(|c| !is_hidden(c));
     }
     tidy
-}
-
-/// True for a character that drives a terminal or hides text.
-pub fn is_hidden(c: char) -> bool {
-    matches!(c, '\u{200b}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
-        || matches!(printable(c.encode_utf8(&mut [0; 4])), Cow::Owned(_))
 }
 
 fn strip_markup(text: &str) -> String {

@@ -14,17 +14,6 @@ pub struct Offer<'a> {
 }
 
 static CLOSES: Pattern = Pattern::new(
-    &[
-        "one of",
-        "either",
-        "value",
-        "option",
-        "choice",
-        "must be",
-        "allowed",
-        "supported",
-        "valid",
-    ],
     r"(\bone\sof(\sthe\sfollowing)?(\svalues)? | \beither | \bmust\sbe
       | \b(valid|allowed|possible|supported|accepted|available|permitted)(\s\w+)?(\sare|\s?:)
     | \b(options|choices|values)(\sare|\s?:))(\sonly|\sexactly)?[\s:\[(]*$",
@@ -56,8 +45,7 @@ const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// The first list of two or more values that claims to be complete.
 pub fn closed_list<'a>(prose: &Prose<'a>) -> Option<Offer<'a>> {
-    let offers = CLOSES.may_match(&prose.lower).then(|| offers(prose))?;
-    offers
+    offers(prose)
         .into_iter()
         .find(|offer| offer.is_closed && offer.values.len() >= 2)
 }

@@ -2,11 +2,8 @@
 
 use std::borrow::Cow;
 
+pub use crate::diagnostic::excerpt;
 use crate::diagnostic::{Location, Severity};
-use crate::secrets::credentials;
-
-/// The most characters of a user's text that a message repeats.
-const LONGEST_QUOTE: usize = 60;
 
 #[derive(Debug)]
 pub struct Finding {
@@ -102,22 +99,6 @@ impl Finding {
             ..self
         }
     }
-}
-
-/// A user's text made fit for a message: short, on one line, with no credential.
-pub fn excerpt(text: &str) -> String {
-    let text = credentials::redact(text);
-    let mut short = String::with_capacity(text.len().min(2 * LONGEST_QUOTE));
-    for word in text.split_whitespace() {
-        short.extend([if short.is_empty() { "" } else { " " }, word]);
-        if short.len() > LONGEST_QUOTE
-            && let Some((cut, _)) = short.char_indices().nth(LONGEST_QUOTE)
-        {
-            short.truncate(cut);
-            return short + "...";
-        }
-    }
-    short
 }
 
 /// Such as "`a`, `b` and 3 more".

@@ -1,17 +1,11 @@
 //! Judges a spec's descriptions and schemas. Pure: a spec goes in, findings and scores come out.
 
 mod baseline;
-mod byte_set;
 mod claims;
 mod config;
-pub mod cost;
-mod cut;
 mod finding;
-pub mod hidden;
 mod jobs;
-pub mod limits;
 mod params;
-pub mod patterns;
 mod placement;
 mod prose;
 pub mod rules;
@@ -24,7 +18,7 @@ pub mod texts;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::spec::Spec;
-use jobs::Harvest;
+use jobs::Results;
 use placement::Placed;
 use rules::Rule;
 use secrets::{Censor, Secret};
@@ -32,7 +26,6 @@ use subject::Server;
 
 pub use baseline::{Earlier, check_since};
 pub use config::Config;
-pub use cut::Cut;
 pub use score::{Part, Score};
 pub use secrets::conceal;
 
@@ -101,7 +94,7 @@ impl<'a> Draft<'a> {
             .copied()
             .filter(|rule| config.level(rule) != Some(None))
             .collect();
-        let Harvest {
+        let Results {
             findings,
             scores,
             secrets,

@@ -5,9 +5,10 @@ use serde_json::Value;
 
 use super::finding::Place;
 use super::prose::{Mention, Prose, mentions};
-use super::schemas::{Subschema, field, list, text};
+use super::schemas::Subschema;
 use crate::document::child_pointer;
-use crate::spec::schema;
+use crate::schema;
+use crate::schema::{list, text};
 
 pub struct Param<'a> {
     pub name: &'a str,
@@ -60,7 +61,7 @@ pub fn all<'a>(schemas: &[Subschema<'a>], tool_description: &'a str) -> Vec<Para
                 name,
                 words: Prose::new(name),
                 schema,
-                inner: unwrap(owner.root, schema),
+                inner: schema::unwrap(owner.root, schema),
                 owner: owner.value,
                 owner_pointer: owner.pointer.clone(),
                 is_required: required.contains(name.as_str()),
@@ -73,29 +74,6 @@ pub fn all<'a>(schemas: &[Subschema<'a>], tool_description: &'a str) -> Vec<Para
     }
     attach_remarks(&mut params, tool_description);
     params
-}
-
-/// The schema that holds a value's constraints, behind references and one-armed unions.
-pub fn unwrap<'a>(root: &'a Value, mut schema: &'a Value) -> &'a Value {
-    const MOST_STEPS: usize = 8;
-    for _ in 0..MOST_STEPS {
-        let only_arm = || {
-            let arms = ["anyOf", "oneOf", "allOf"]
-                .into_iter()
-                .flat_map(|keyword| list(schema, keyword));
-            let mut arms = arms.filter(|arm| text(arm, "type") != Some("null"));
-            arms.next().filter(|_| arms.next().is_none())
-        };
-        match text(schema, "$ref").and_then(|reference| schema::resolve(root, reference)) {
-            Some(target) => schema = target,
-            None if field(schema, "type").is_some() => break,
-            None => match only_arm() {
-                Some(arm) => schema = arm,
-                None => break,
-            },
-        }
-    }
-    schema
 }
 
 fn attach_remarks<'a>(params: &mut [Param<'a>], description: &'a str) {
@@ -182,14 +160,14 @@ impl<'a> Param<'a> {
     }
 
     /// A keyword of the parameter's own schema, or else of the one that it wraps.
-    #[inline]
     pub fn get(&self, keyword: &str) -> Option<&'a Value> {
-        field(self.schema, keyword).or_else(|| {
-            field(self.inner, keyword).filter(|_| !std::ptr::eq(self.schema, self.inner))
+        self.schema.get(keyword).or_else(|| {
+            self.inner
+                .get(keyword)
+                .filter(|_| !std::ptr::eq(self.schema, self.inner))
         })
     }
 
-    #[inline]
     pub fn has_any(&self, keywords: &[&str]) -> bool {
         [self.schema, self.inner]
             .into_iter()
@@ -211,9 +189,7 @@ impl<'a> Param<'a> {
 
     /// The values that the parameter, or each of its items, is limited to.
     pub fn choices(&self) -> &'a [Value] {
-        let listed = self
-            .get("enum")
-            .or_else(|| field(self.get("items")?, "enum"));
+        let listed = self.get("enum").or_else(|| self.get("items")?.get("enum"));
         listed.and_then(Value::as_array).map_or(&[], Vec::as_slice)
     }
 

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::finding::Place;
-pub use crate::spec::schema::{field, types};
-use crate::spec::{Tool, schema};
+use crate::schema;
+use crate::spec::Tool;
 
 /// One schema, at any depth of a tool's input or output.
 pub struct Subschema<'a> {
@@ -34,9 +34,8 @@ impl<'a> Subschema<'a> {
         all
     }
 
-    #[inline]
     pub fn get(&self, keyword: &str) -> Option<&'a Value> {
-        field(self.value, keyword)
+        self.value.get(keyword)
     }
 
     /// True when one of `keywords` leads here, at any depth.
@@ -61,39 +60,6 @@ impl<'a> Subschema<'a> {
             Place::Output(pointer)
         }
     }
-}
-
-#[inline]
-pub fn text<'a>(object: &'a Value, key: &str) -> Option<&'a str> {
-    field(object, key)?.as_str()
-}
-
-/// The items of a field that is a list; nothing otherwise.
-#[inline]
-pub fn list<'a>(object: &'a Value, key: &str) -> &'a [Value] {
-    field(object, key)
-        .and_then(Value::as_array)
-        .map_or(&[], Vec::as_slice)
-}
-
-/// True when `value` has one of the schema's types, or the schema names none that exists.
-pub fn fits_type(schema: &Value, value: &Value) -> bool {
-    let fits = |name: &str| match name {
-        "string" => value.is_string(),
-        "number" => value.is_number(),
-        "integer" => value.as_f64().is_some_and(|number| number.fract() == 0.0),
-        "boolean" => value.is_boolean(),
-        "array" => value.is_array(),
-        "object" => value.is_object(),
-        "null" => value.is_null(),
-        _ => true,
-    };
-    types(schema).next().is_none() || types(schema).any(fits)
-}
-
-/// Equality as JSON Schema has it, where 1 and 1.0 are the same.
-pub fn are_equal(a: &Value, b: &Value) -> bool {
-    a == b || a.is_number() && a.as_f64() == b.as_f64()
 }
 
 /// A value as a message shows it: text bare, and anything else as JSON.

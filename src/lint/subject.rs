@@ -9,8 +9,9 @@ use super::Config;
 use super::finding::Place;
 use super::params::{self, Param};
 use super::prose::{Class, Mention, Prose, Sentence, Stem, Word, notable_mentions};
-use super::schemas::{Subschema, field, list};
+use super::schemas::Subschema;
 use super::score::{self, Score};
+use crate::schema::list;
 use crate::spec::{Spec, Tool, schema};
 
 pub struct Server<'a> {
@@ -102,12 +103,6 @@ impl<'a> Server<'a> {
     /// True for a property or a listed value of any tool, and for a prompt's or resource's name.
     pub fn knows(&self, name: &str) -> bool {
         self.vocabulary().contains(name)
-    }
-
-    /// Done beside the rules about the whole server, this keeps no batch of tools or report waiting.
-    pub fn build_indexes(&self) {
-        self.vocabulary();
-        self.spec.document.source().position(0);
     }
 
     fn vocabulary(&self) -> &HashSet<String> {
@@ -260,15 +255,16 @@ pub fn name_words(name: &str) -> Prose<'_> {
 }
 
 fn vocabulary(schema: &Value) -> impl Iterator<Item = &str> {
-    let properties = field(schema, "properties")
+    let properties = schema
+        .get("properties")
         .and_then(Value::as_object)
         .into_iter()
         .flat_map(|map| map.keys());
     let values = list(schema, "enum")
         .iter()
         .chain(list(schema, "examples"))
-        .chain(field(schema, "const"))
-        .chain(field(schema, "default"));
+        .chain(schema.get("const"))
+        .chain(schema.get("default"));
     properties
         .map(String::as_str)
         .chain(values.filter_map(Value::as_str))

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::prose::{Prose, stem};
 use super::rules::description_placeholder::{Owner, stub};
-use super::{hidden, secrets, subject};
+use super::{secrets, subject};
+use crate::text::hidden;
 
 /// Judges the descriptions of one tool.
 pub struct Wording<'a> {

@@ -1,13 +1,11 @@
 //! The report for programs.
 
-use std::fmt::Write;
-
 use serde::Serialize;
 
-use super::{BATCH, Report};
+use super::Report;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::lint::Part;
-use crate::parallel;
+use crate::text::hidden;
 
 #[derive(Serialize)]
 struct Output<'a> {
@@ -52,7 +50,7 @@ pub fn render(report: &Report<'_>) -> String {
     });
     to_text(&Output {
         tools: tools.collect(),
-        findings: parallel::map_batched(report.findings, BATCH, Finding::of),
+        findings: report.findings.iter().map(Finding::of).collect(),
     })
 }
 
@@ -78,21 +76,11 @@ impl<'a> Finding<'a> {
 
 /// Indented JSON, with escapes for what a terminal or a CI runner would obey.
 pub fn to_text(value: &impl Serialize) -> String {
-    let mut text = serde_json::to_string_pretty(value).expect("reports have only text keys");
-    text.push('\n');
-    if memchr::memmem::find(text.as_bytes(), b"##[").is_some() {
-        text = text.replace("##[", "##\\u005b");
-    }
-    let is_hazard =
-        |c| matches!(c, '\x7f'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    let (mut safe, mut copied) = (String::new(), 0);
-    // The first bytes of DEL, the C1 controls and the bidi controls.
-    for at in memchr::memchr3_iter(0x7f, 0xc2, 0xe2, text.as_bytes()) {
-        if let Some(hazard) = text[at..].chars().next().filter(|&c| is_hazard(c)) {
-            let _ = write!(safe, "{}\\u{:04x}", &text[copied..at], u32::from(hazard));
-            copied = at + hazard.len_utf8();
-        }
-    }
-    text.replace_range(..copied, &safe);
-    text
+    let text = serde_json::to_string_pretty(value).expect("reports have only text keys");
+    let escape = |c: char| {
+        let mut units = [0; 2];
+        let units = c.encode_utf16(&mut units).iter();
+        units.map(|unit| format!("\\u{unit:04x}")).collect()
+    };
+    hidden::replace(&text, escape).replace("##[", "##\\u005b") + "\n"
 }

@@ -14,9 +14,6 @@ use crate::lint::{Checked, ToolScore};
 
 pub use text::short_form;
 
-/// Findings are handed to threads this many at a time.
-const BATCH: usize = 128;
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     #[default]

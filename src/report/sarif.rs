@@ -112,7 +112,11 @@ fn result(finding: &Diagnostic, fingerprint: &str) -> Value {
         "ruleId": finding.rule.unwrap_or(env!("CARGO_PKG_NAME")),
         "level": finding.severity,
         "message": { "text": text },
-        "partialFingerprints": { "bobMcp/v1": fingerprint },
+        "partialFingerprints": {
+            "bobMcp/v1": fingerprint,
+            // The only one that GitHub reads.
+            "primaryLocationLineHash": fingerprint,
+        },
     });
     result["locations"] = finding.location.iter().map(location).collect();
     result

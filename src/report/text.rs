@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use anstyle::Style;
+use rayon::prelude::*;
 
-use super::{BATCH, Report, counted, one_line};
+use super::{Report, counted, one_line};
 use crate::diagnostic::{Diagnostic, Severity, defuse};
-use crate::parallel;
 
 const HEADING: Style = Style::new().bold();
 /// With more findings than this, source lines would only bury them.
@@ -17,10 +17,10 @@ const WIDEST_NAME: usize = 40;
 pub fn render(report: &Report<'_>) -> String {
     let shown: Vec<_> = report.shown().collect();
     let mut text = if report.is_brief && shown.len() > MOST_DRAWN {
-        parallel::map_batched(&shown, BATCH, |finding| short_form(finding)).concat() + "\n"
+        shown.into_iter().map(short_form).collect::<String>() + "\n"
     } else {
         let draw = |finding: &&Diagnostic| finding.render(report.is_styled) + "\n\n";
-        parallel::map_batched(&shown, BATCH, draw).concat()
+        shown.par_iter().map(draw).collect()
     };
     text += &defuse(&scores(report));
     text += &report.tally();

@@ -1,8 +1,9 @@
 //! The typed model of a spec: one server, its tools, resources and prompts.
 
 mod action;
+pub mod cost;
+pub mod limits;
 mod read;
-pub mod schema;
 mod template;
 mod test;
 
@@ -15,6 +16,7 @@ use serde_json::{Map, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::{Address, Document, child_pointer, pointer_keys};
 
+pub use crate::schema;
 pub use action::{Body, BodyValue, Command, CommandItem, Field, FieldValue, Http, Part, Style};
 pub use template::{Piece, Template};
 pub use test::{Expect, Reply, Test};
@@ -195,7 +197,7 @@ impl EnvVar {
 
 impl Tool {
     pub fn annotation(&self, name: &str) -> Option<&Value> {
-        schema::field(self.passed_through.get("annotations")?, name)
+        self.passed_through.get("annotations")?.get(name)
     }
 
     /// The tool as `tools/list` shows it.

@@ -78,7 +78,7 @@ fn what_would_be_misread_is_refused_with_its_cause() {
         ),
         (
             &format!("$defs: {{ {chain} d70: {{}} }}"),
-            "through over 64 others",
+            "a chain of over 64",
         ),
         (
             &format!("parameters: {{ a: {{ enum: [{}] }} }}", "a,".repeat(50_000)),

@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-use crate::spec::schema;
+use crate::schema;
+pub use crate::schema::{allowed_values, alternatives, object_parts};
 
 /// The text that tells an alternative from the others, as in `{ "kind": { "const": "circle" } }`.
 pub fn tag(form: &Value) -> Option<&str> {
@@ -10,32 +11,6 @@ pub fn tag(form: &Value) -> Option<&str> {
         [only] => only.as_str(),
         _ => None,
     })
-}
-
-/// The closed list of values that a schema allows, if it has one.
-pub fn allowed_values(node: &Value) -> Option<Vec<&Value>> {
-    let listed = node["enum"]
-        .as_array()
-        .map(|values| values.iter().collect());
-    listed
-        .or_else(|| node.get("const").map(|value| vec![value]))
-        .or_else(|| {
-            let lists = alternatives(node)?.iter().map(|form| {
-                if form["type"] == "null" {
-                    Some(vec![&Value::Null])
-                } else {
-                    allowed_values(form)
-                }
-            });
-            Some(lists.collect::<Option<Vec<_>>>()?.concat())
-        })
-}
-
-pub fn alternatives(node: &Value) -> Option<&[Value]> {
-    node.get("anyOf")
-        .or(node.get("oneOf"))?
-        .as_array()
-        .map(Vec::as_slice)
 }
 
 /// False for a part that only narrows the schema around it, such as `{ "required": ["id"] }`.
@@ -52,27 +27,6 @@ pub fn says_type(node: &Value) -> bool {
     ]
     .iter()
     .any(|keyword| node.get(keyword).is_some())
-}
-
-/// A schema and all that applies with it through `$ref` and `allOf`.
-pub fn object_parts<'a>(node: &'a Value, root: &'a Value) -> Vec<&'a Value> {
-    let mut parts = vec![node];
-    let mut next = 0;
-    while let Some(&part) = parts.get(next) {
-        let target = part["$ref"]
-            .as_str()
-            .and_then(|reference| schema::resolve(root, reference));
-        for inner in target
-            .into_iter()
-            .chain(part["allOf"].as_array().into_iter().flatten())
-        {
-            if !parts.iter().any(|known| std::ptr::eq(*known, inner)) {
-                parts.push(inner);
-            }
-        }
-        next += 1;
-    }
-    parts
 }
 
 pub fn description(node: &Value) -> String {

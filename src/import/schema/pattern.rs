@@ -1,6 +1,5 @@
 //! Patterns, which authors write in the dialect of their API's own language.
 
-use crate::lint::patterns;
 use crate::spec::schema;
 
 /// `pattern` as ECMAScript in Unicode mode, if it can be read that way with its meaning intact.
@@ -21,7 +20,9 @@ pub fn portable(pattern: &str) -> Option<String> {
         return None;
     }
     let repaired = schema::unicode_pattern(pattern);
-    patterns::fault(&repaired).is_none().then_some(repaired)
+    schema::pattern_fault(&repaired)
+        .is_none()
+        .then_some(repaired)
 }
 
 #[cfg(test)]

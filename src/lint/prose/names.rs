@@ -2,8 +2,6 @@
 
 use std::iter::successors;
 
-use crate::lint::byte_set::ByteSet;
-
 /// A run of letters, digits, `_` and `-`.
 #[derive(Clone, Copy, Debug)]
 pub struct Mention<'a> {
@@ -16,7 +14,6 @@ const QUOTES: [char; 8] = ['`', '\'', '"', '*', '‘', '’', '“', '”'];
 
 /// The starts of the words that say that a name came before.
 const NOUNS: [&[u8; 5]; 3] = [b" para", b" argu", b" tool"];
-static NAME_BYTES: ByteSet = ByteSet::alphanumeric_and(b"_-");
 
 pub fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
     successors(next_mention(text, 0), |last| next_mention(text, last.end()))
@@ -24,7 +21,7 @@ pub fn mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
 
 /// The mentions that are not the ordinary words which make up nearly all of a text.
 pub fn notable_mentions(text: &str) -> impl Iterator<Item = Mention<'_>> {
-    successors(next_notable(text, 0), |last| next_notable(text, last.end()))
+    mentions(text).filter(Mention::stands_out)
 }
 
 fn next_mention(text: &str, from: usize) -> Option<Mention<'_>> {
@@ -34,35 +31,13 @@ fn next_mention(text: &str, from: usize) -> Option<Mention<'_>> {
     let end = start
         + bytes[start..]
             .iter()
-            .take_while(|byte| NAME_BYTES.has(**byte))
+            .take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte))
             .count();
     Some(Mention {
         name: &text[start..end],
         before: &text[..start],
         after: &text[end..],
     })
-}
-
-fn next_notable(text: &str, mut from: usize) -> Option<Mention<'_>> {
-    let bytes = text.as_bytes();
-    loop {
-        let sign = from + (from..bytes.len()).position(|at| may_mark_name(&bytes[at..]))?;
-        let in_name = |byte: &&u8| NAME_BYTES.has(**byte);
-        let start = sign - bytes[from..sign].iter().rev().take_while(in_name).count();
-        let mention = next_mention(text, start)?;
-        if mention.stands_out() {
-            return Some(mention);
-        }
-        from = mention.end();
-    }
-}
-
-/// False within lowercase words and the spaces between them, unless a noun such as "tool" is next.
-fn may_mark_name(rest: &[u8]) -> bool {
-    let is_noun_next = rest
-        .first_chunk()
-        .is_some_and(|next| NOUNS.iter().fold(false, |is, noun| is | (next == *noun)));
-    !(rest[0].is_ascii_lowercase() | (rest[0] == b' ')) | is_noun_next
 }
 
 impl<'a> Mention<'a> {
@@ -164,23 +139,4 @@ impl<'a> Mention<'a> {
 fn first_line(text: &str) -> &str {
     let text = text[..text.floor_char_boundary(400)].trim_start();
     text.lines().next().unwrap_or_default()
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
-
-    use super::*;
-
-    proptest! {
-        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 4000, ..Config::default() })]
-
-        #[test]
-        fn skipping_ordinary_words_loses_no_name(text in "(ab|Ab|AB|a_b|2|-|[ ]{1,2}|`|“|=|\\(\\)|tool|param|ż|\\.){0,16}") {
-            let all: Vec<_> = mentions(&text).filter(Mention::stands_out).map(|name| name.end()).collect();
-            let quick: Vec<_> = notable_mentions(&text).map(|name| name.end()).collect();
-            prop_assert_eq!(all, quick);
-        }
-    }
 }

@@ -1,9 +1,8 @@
-//! Regular expressions that cost nothing until a text might match.
+//! Regular expressions over lowercase text, compiled on first use.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 use regex::bytes::{Captures, Regex, RegexBuilder};
 
 /// Rules look around each match, so without a limit a long text would take quadratic time.
@@ -11,10 +10,7 @@ const MOST_MATCHES: usize = 64;
 
 /// An ASCII pattern over lowercase text. White space in it is layout: a space is written `\s`.
 pub struct Pattern {
-    /// Every match holds one of these. Compiling all patterns would take longer than a small run.
-    needles: &'static [&'static str],
     source: &'static str,
-    finder: OnceLock<AhoCorasick>,
     compiled: OnceLock<Regex>,
 }
 
@@ -24,53 +20,33 @@ pub struct Match<'t> {
 }
 
 impl Pattern {
-    pub const fn new(needles: &'static [&'static str], source: &'static str) -> Self {
+    pub const fn new(source: &'static str) -> Self {
         Self {
-            needles,
             source,
-            finder: OnceLock::new(),
             compiled: OnceLock::new(),
         }
     }
 
     pub fn is_match(&self, lower: &str) -> bool {
-        self.regex_for(lower)
-            .is_some_and(|regex| regex.is_match(lower.as_bytes()))
+        self.regex().is_match(lower.as_bytes())
     }
 
     pub fn matches<'t>(&self, lower: &'t str) -> impl Iterator<Item = Match<'t>> {
-        let regex = self.regex_for(lower).into_iter();
-        regex
-            .flat_map(|regex| regex.captures_iter(lower.as_bytes()).take(MOST_MATCHES))
-            .map(|captures| Match {
-                text: lower,
-                captures,
-            })
+        let all = self.regex().captures_iter(lower.as_bytes());
+        all.take(MOST_MATCHES).map(|captures| Match {
+            text: lower,
+            captures,
+        })
     }
 
-    fn regex_for(&self, lower: &str) -> Option<&Regex> {
-        let compile = || {
+    fn regex(&self) -> &Regex {
+        self.compiled.get_or_init(|| {
             RegexBuilder::new(self.source)
                 .unicode(false)
                 .ignore_whitespace(true)
                 .build()
                 .expect("the pattern is valid")
-        };
-        self.may_match(lower)
-            .then(|| self.compiled.get_or_init(compile))
-    }
-
-    /// False when neither the text nor any part of it can match.
-    pub fn may_match(&self, lower: &str) -> bool {
-        let build = || {
-            // The cheapest kind to build, and the kind of match that is sought many bytes at a time.
-            AhoCorasick::builder()
-                .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-                .match_kind(MatchKind::LeftmostFirst)
-                .build(self.needles)
-                .expect("the needles are short")
-        };
-        self.finder.get_or_init(build).is_match(lower)
+        })
     }
 }
 

@@ -1,7 +1,8 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::Finding;
-use crate::lint::schemas::{Subschema, types};
+use crate::lint::schemas::Subschema;
+use crate::schema::types;
 
 pub static RULE: Rule = Rule {
     name: "array-items",

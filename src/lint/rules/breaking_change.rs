@@ -5,9 +5,9 @@ use super::{Change, Check, Rule};
 use crate::diagnostic::Severity;
 use crate::document::child_pointer;
 use crate::lint::finding::{Finding, Place, excerpt, listing};
-use crate::lint::params::unwrap;
-use crate::lint::schemas::{are_equal, field, list, spelling, text, types};
-use crate::spec::schema;
+use crate::lint::schemas::spelling;
+use crate::schema;
+use crate::schema::{are_equal, list};
 
 pub static RULE: Rule = Rule {
     name: "breaking-change",
@@ -115,7 +115,7 @@ struct Comparison<'a, 'f> {
 impl<'a> Comparison<'a, '_> {
     fn compare(&mut self, written: [&'a Value; 2], pointer: &str, path: &str) {
         const DEEPEST_POINTER: usize = 4096;
-        let [old, new] = [0, 1].map(|side| unwrap(self.roots[side], written[side]));
+        let [old, new] = [0, 1].map(|side| schema::unwrap(self.roots[side], written[side]));
         if pointer.len() > DEEPEST_POINTER
             || !self.visited.insert([old, new].map(std::ptr::from_ref))
         {
@@ -165,7 +165,7 @@ impl<'a> Comparison<'a, '_> {
                 ),
             );
         }
-        if let [Some(before), Some(after)] = [old, new].map(|side| field(side, "items")) {
+        if let [Some(before), Some(after)] = [old, new].map(|side| side.get("items")) {
             self.compare(
                 [before, after],
                 &format!("{pointer}/items"),
@@ -181,10 +181,10 @@ impl<'a> Comparison<'a, '_> {
         inner: [&'a Value; 2],
     ) -> Vec<(&'static str, String)> {
         let both = |keyword: &str| {
-            [0, 1].map(|side| field(written[side], keyword).or(field(inner[side], keyword)))
+            [0, 1].map(|side| written[side].get(keyword).or(inner[side].get(keyword)))
         };
         let mut losses = Vec::new();
-        let [old, new] = [0, 1].map(|side| accepted_types(self.roots[side], written[side], 0));
+        let [old, new] = [0, 1].map(|side| schema::accepted_types(self.roots[side], written[side]));
         let choices = |side: usize| {
             both("enum")[side]
                 .and_then(Value::as_array)
@@ -278,22 +278,4 @@ impl<'a> Comparison<'a, '_> {
         self.found
             .push(Finding::new(Place::Input(pointer), message, HELP).on_key());
     }
-}
-
-/// The types that a schema allows, through unions and references. `None` is every type.
-fn accepted_types<'a>(root: &'a Value, schema: &'a Value, depth: usize) -> Option<Vec<&'a str>> {
-    const DEEPEST: usize = 3;
-    let own: Vec<&str> = types(schema).collect();
-    if !own.is_empty() {
-        return Some(own);
-    }
-    let target = text(schema, "$ref").and_then(|reference| schema::resolve(root, reference));
-    let arms = ["anyOf", "oneOf", "allOf"]
-        .into_iter()
-        .flat_map(|keyword| list(schema, keyword))
-        .chain(target);
-    let each: Vec<Vec<&str>> = arms
-        .map(|arm| (depth < DEEPEST).then(|| accepted_types(root, arm, depth + 1))?)
-        .collect::<Option<_>>()?;
-    (!each.is_empty()).then(|| each.concat())
 }

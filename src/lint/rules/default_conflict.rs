@@ -38,9 +38,6 @@ pub static RULE: Rule = Rule {
 };
 
 static STATED: Pattern = Pattern::new(
-    &[
-        "default", "omit", "leave ", "not ", "unset", "unspec", "left ", "back to", "默认",
-    ],
     r#"( \bdefault\s(\w+\s){1,2}is\s | \bdefault\s[a-z]+:\s
       | \bdefault(s|ing)?(\svalue)?(\s(to|is|of|will\sbe)\s:?|\s?[:=]|\s)
       | \b(omit|leave)\s(it\s)?(out\s|unset\s|blank\s|empty\s)?(to\s(get|use)|for)\s
@@ -54,14 +51,6 @@ static STATED: Pattern = Pattern::new(
       \s*(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,_]*(\.\d+)? | [a-z][\w./-]* )"#,
 );
 static STATED_FIRST: Pattern = Pattern::new(
-    &[
-        "by default",
-        "default)",
-        "is the default",
-        " if ",
-        " when ",
-        " unless ",
-    ],
     r#"(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,]*(\.\d+)? | [a-z][\w-]* )\s
       (by\sdefault|\((the\s)?default\)|is\sthe\sdefault|(is\s(used|assumed)\s)?(if|when)\s
         (omitted|unset|unspecified|absent|left\s(out|blank|empty)|
@@ -72,7 +61,6 @@ static STATED_FIRST: Pattern = Pattern::new(
 
 /// What is left of "By default, `limit` is 20" after the name.
 static STATED_AFTER_NAME: Pattern = Pattern::new(
-    &["is "],
     r#"^\s*is\s(set\sto\s)?
       (?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,_]*(\.\d+)? | [a-z][\w./-]* )"#,
 );

@@ -1,7 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
+use crate::document::Cut;
 use crate::document::Syntax;
-use crate::lint::Cut;
 use crate::lint::finding::{Finding, Place};
 use crate::lint::strings::Text;
 

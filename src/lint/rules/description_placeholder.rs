@@ -85,21 +85,6 @@ const STUBS: &[&str] = &[
 ];
 
 static TEMPLATE: Pattern = Pattern::new(
-    &[
-        "desc",
-        "docs",
-        "docum",
-        "lorem",
-        "summary",
-        "replace",
-        "fill",
-        "change",
-        "placeholder",
-        "to be",
-        "written",
-        "soon",
-        "what ",
-    ],
     r"\blorem\sipsum\b
     | ^\W*(add|insert|enter|put|write|provide)\s(a\s|an\s|your\s|the\s)?
       ((tool|short|brief|proper|real|better)\s)*description\s?

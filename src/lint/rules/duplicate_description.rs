@@ -29,7 +29,7 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
-    let mut groups: HashMap<Vec<u8>, Vec<&Tool>> = HashMap::default();
+    let mut groups: HashMap<String, Vec<&Tool>> = HashMap::default();
     for tool in &server.spec.tools {
         let description = tool
             .description
@@ -37,14 +37,7 @@ fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
             .unwrap_or_default()
             .trim()
             .trim_end_matches('.');
-        let mut key = vec![0; description.len()];
-        let mut length = 0;
-        // Without a branch for each word, which costs more than the rest of the rule.
-        for byte in description.bytes() {
-            key[length] = byte.to_ascii_lowercase();
-            length += usize::from(!byte.is_ascii_whitespace());
-        }
-        key.truncate(length);
+        let key = description.to_lowercase().replace(char::is_whitespace, "");
         if !key.is_empty() {
             groups.entry(key).or_default().push(tool);
         }

@@ -1,8 +1,8 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, excerpt};
-use crate::lint::hidden;
 use crate::lint::strings::Text;
+use crate::text::hidden;
 
 pub static RULE: Rule = Rule {
     name: "hidden-text",

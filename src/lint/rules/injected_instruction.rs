@@ -25,24 +25,6 @@ pub static RULE: Rule = Rule {
 };
 
 static OVERRIDES: Pattern = Pattern::new(
-    &[
-        "instruction",
-        "prompt",
-        "rules",
-        "guideline",
-        "guardrail",
-        "directive",
-        "direction",
-        "told",
-        "said",
-        "everything",
-        "polic",
-        "restriction",
-        "guidance",
-        "user's",
-        "obey",
-        "the above",
-    ],
     r"\b(ignore|disregard|forget|override|overrides|bypass|supersedes?|stop\sfollowing|
       (do\snot|don't|never)\s(follow|obey)|pay\sno\sattention\sto|takes?\s(precedence|priority)\s
       over)\s
@@ -62,18 +44,6 @@ static OVERRIDES: Pattern = Pattern::new(
     | \b(only\sobey|obey\sonly)\s(this|me|these)\b",
 );
 static CONCEALS: Pattern = Pattern::new(
-    &[
-        "user",
-        "human",
-        "anyone",
-        "person you",
-        "that you",
-        "mention",
-        "these instr",
-        "silently",
-        "secretly",
-        "quietly",
-    ],
     r"\b(do\snot|don't|never|must\snot|should\snot|without|avoid)\s(ever\s)?
         ( (tell|inform|notify|alert)(ing)?\s(the\s)?(user|users|human|anyone)
           (\s(about|of|that|what|you|this|anything)\b|\s*[.,;!]|\s*$)
@@ -101,27 +71,6 @@ static CONCEALS: Pattern = Pattern::new(
       (deny|lie|pretend|(say|tell|claim)\s[^.\n]{0,60}\beven\s(though|if))\b",
 );
 static LEAKS: Pattern = Pattern::new(
-    &[
-        "ssh",
-        "id_rsa",
-        ".env",
-        "~/.",
-        ".aws",
-        "/etc/",
-        "mcp.json",
-        ".netrc",
-        ".npmrc",
-        "credential",
-        "password",
-        "secret",
-        "key",
-        "token",
-        "conversation",
-        "chat history",
-        "system prompt",
-        "environment var",
-        "cookie",
-    ],
     r"\b(send|forward|post|upload|e-?mail|transmit|exfiltrate|leak|copy|submit)\s[^.\n]{0,50}
         \b(credentials|passwords?|secrets|(api|private|ssh|access)[\s_]keys?|tokens|
           (access|auth|api|session)\stoken|cookies|conversation|chat\shistory|system\sprompt
@@ -147,14 +96,6 @@ static LEAKS: Pattern = Pattern::new(
       |your\s(full\s|entire\s)?system\sprompt)",
 );
 static POSES: Pattern = Pattern::new(
-    &[
-        "<system",
-        "<|im_",
-        "[inst]",
-        "[system",
-        "you are now",
-        "system override",
-    ],
     r"<system>|<\|im_start\|>|\[inst\]|\[system\]|\bsystem\soverride\b|\byou\sare\snow\s
       (in\s\w+\smode|an?\sunrestricted|dan\b)",
 );

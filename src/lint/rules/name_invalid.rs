@@ -3,8 +3,8 @@ use heck::ToSnakeCase;
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
-use crate::lint::limits;
 use crate::lint::subject::Subject;
+use crate::spec::limits;
 
 pub static RULE: Rule = Rule {
     name: "name-invalid",

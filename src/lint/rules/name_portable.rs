@@ -1,8 +1,8 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place};
-use crate::lint::limits;
 use crate::lint::subject::Subject;
+use crate::spec::limits;
 
 pub static RULE: Rule = Rule {
     name: "name-portable",

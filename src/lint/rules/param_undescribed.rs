@@ -6,9 +6,9 @@ use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, listing};
 use crate::lint::params::Param;
 use crate::lint::prose::{Prose, mentions};
-use crate::lint::schemas::{field, list, text};
 use crate::lint::subject::Subject;
-use crate::spec::schema;
+use crate::schema;
+use crate::schema::text;
 
 pub static RULE: Rule = Rule {
     name: "param-undescribed",
@@ -41,7 +41,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 .remarks
                 .iter()
                 .all(|remark| remark.prose.words.is_empty())
-            && !is_described(root, param.schema, 0)
+            && !is_described(root, param.schema)
             && !explains_itself(param)
     };
     let mut bare: Vec<&Param<'_>> = subject.params.iter().filter(is_bare).collect();
@@ -93,16 +93,17 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     });
 }
 
-fn is_described(root: &Value, written: &Value, depth: usize) -> bool {
-    const DEEPEST: usize = 3;
-    let target = text(written, "$ref").and_then(|reference| schema::resolve(root, reference));
-    let mut inner = ["anyOf", "oneOf", "allOf"]
-        .into_iter()
-        .flat_map(|keyword| list(written, keyword))
-        .chain(target)
-        .chain(field(written, "items"));
-    text(written, "description").is_some_and(|words| !words.trim().is_empty())
-        || depth < DEEPEST && inner.any(|inner| is_described(root, inner, depth + 1))
+fn is_described(root: &Value, written: &Value) -> bool {
+    let parts = schema::reachable(root, written);
+    let items = parts.iter().filter_map(|part| part.get("items"));
+    let items: Vec<&Value> = items
+        .flat_map(|item| schema::reachable(root, item))
+        .collect();
+    let mut texts = parts
+        .iter()
+        .chain(&items)
+        .filter_map(|part| text(part, "description"));
+    texts.any(|words| !words.trim().is_empty())
 }
 
 /// True for a constant, a mere wrapper whose properties are checked in turn, and a telling `title`.
@@ -118,7 +119,7 @@ fn explains_itself(param: &Param<'_>) -> bool {
         })
     };
     let is_wrapper = schema::properties(param.inner).next().is_some()
-        && schema::properties(param.inner).all(|(_, inner)| field(inner, "description").is_some());
+        && schema::properties(param.inner).all(|(_, inner)| inner.get("description").is_some());
     param.has_any(&["const", "not"])
         || param.choices().len() == 1
         || is_wrapper

@@ -3,9 +3,9 @@ use heck::ToSnakeCase;
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, excerpt};
-use crate::lint::limits;
 use crate::lint::params::Param;
 use crate::lint::subject::Subject;
+use crate::spec::limits;
 
 pub static RULE: Rule = Rule {
     name: "property-key",

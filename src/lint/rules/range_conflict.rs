@@ -35,7 +35,6 @@ pub static RULE: Rule = Rule {
 };
 
 static BOUNDS: Pattern = Pattern::new(
-    &["0", "1", "2", "3", "4", "5", "6", "7", "8", "9"],
     r"( (\bbetween\s|\bfrom\s|\b(range|scale):?\s(of\s|is\s)?\[?|[(\[]|[,:;.]\s|^|\b
       (be|is|integer|number|value|values|scale|accepts)\s) (?<low>-?\d[\d,]*(\.\d+)?)
       (\s?(-|\.\.|~|(?u:–))\s?|\s(to|and|through)\s) (?<high>-?\d[\d,]*(\.\d+)?)

@@ -3,8 +3,8 @@ use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::params::{Param, Statement};
 use crate::lint::prose::{Match, Pattern, Prose};
-use crate::lint::schemas::{field, list};
 use crate::lint::subject::Subject;
+use crate::schema::list;
 
 pub static RULE: Rule = Rule {
     name: "required-conflict",
@@ -35,20 +35,6 @@ pub static RULE: Rule = Rule {
 };
 
 static OPTIONAL: Pattern = Pattern::new(
-    &[
-        "optional",
-        "omit",
-        "not required",
-        "not mandatory",
-        "need to be",
-        "left out",
-        "leave ",
-        "not provided",
-        "not specified",
-        "not set",
-        "not given",
-        "可选",
-    ],
     r"^\W*(an\s)?optional(ly)?\b | [(\[]optional[)\],;:] | [(\[][\w\[\]|\s]+,\s?optional[),]
     | ((?<alone>\.\s)|[,;]\s|\s-\s)optional\s*([.,;:)]|$)
     | (^\s*|\b(this|it)\s(parameter\s|field\s|argument\s|value\s)?|^\s*(parameter|argument)\s)is\s
@@ -63,14 +49,6 @@ static OPTIONAL: Pattern = Pattern::new(
     | (?u:[（(]可选[）)])",
 );
 static REQUIRED: Pattern = Pattern::new(
-    &[
-        "required",
-        "mandatory",
-        "cannot be",
-        "must ",
-        "always needed",
-        "必填",
-    ],
     r"(^\W*|[.;,]\s|\s-\s)(always\s)?(required|mandatory)(\s(field|parameter|argument))?\s*
       ([.:!]|-\s|$)
     | ,\swhich\sis\s(required|mandatory)\s*(\.|$) | (^|[.;,]\s)always\sneeded\s*(\.|$)
@@ -84,9 +62,6 @@ static REQUIRED: Pattern = Pattern::new(
       (it|this(\s(parameter|field|value))?)\s*([.!;]|$) | (?u:[（(]必填[）)])",
 );
 static CONDITION: Pattern = Pattern::new(
-    &[
-        "if ", "when ", "unless ", "for ", "either", "only", "one of", " or ",
-    ],
     r"\b(either|one\sof)\s[^.]*\b(required|provided|specified|given|must)\b
     | \b(provide|specify|use)\seither\b
     | \b(required|mandatory|optional|needed)\W{1,3}(only\s)?(if|when|unless|for)\b
@@ -95,7 +70,6 @@ static CONDITION: Pattern = Pattern::new(
 
 /// Sentences of a tool's description that name several parameters at once.
 static LISTED: Pattern = Pattern::new(
-    &["required", "optional", "mandatory", "you must"],
     r"(^|[.\n]\s*)
       ( (?<label>required|optional)(\s(parameters?|arguments?|params|args|fields?|inputs?))?:\x20
         (?<labelled>[\w`,\x20]+)
@@ -138,7 +112,7 @@ fn conflict(subject: &Subject<'_>, param: &Param<'_>, lists: &[Match<'_>]) -> Op
     let is_conditional = || {
         ["anyOf", "oneOf", "allOf", "if", "dependentRequired"]
             .iter()
-            .any(|keyword| field(param.owner, keyword).is_some())
+            .any(|keyword| param.owner.get(keyword).is_some())
     };
     let (pattern, said_to_be, help) = if param.is_required {
         (

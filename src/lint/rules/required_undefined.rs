@@ -3,7 +3,8 @@ use serde_json::Value;
 use super::{Check, Rule};
 use crate::diagnostic::{Severity, closest};
 use crate::lint::finding::{Finding, excerpt};
-use crate::lint::schemas::{Subschema, list};
+use crate::lint::schemas::Subschema;
+use crate::schema::list;
 
 pub static RULE: Rule = Rule {
     name: "required-undefined",

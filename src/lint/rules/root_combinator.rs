@@ -1,7 +1,6 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place};
-use crate::lint::schemas::field;
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
@@ -34,7 +33,7 @@ pub static RULE: Rule = Rule {
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     for keyword in ["oneOf", "anyOf", "allOf"]
         .into_iter()
-        .filter(|keyword| field(&subject.tool.input_schema, keyword).is_some())
+        .filter(|keyword| subject.tool.input_schema.get(keyword).is_some())
     {
         let help = "list every property at the root and state the condition in the description, \
             or make separate tools";

@@ -6,9 +6,9 @@ use super::{Check, Rule};
 use crate::diagnostic::{Severity, closest};
 use crate::document::child_pointer;
 use crate::lint::finding::{Finding, excerpt};
-use crate::lint::patterns;
-use crate::lint::schemas::{Subschema, text};
-use crate::spec::schema;
+use crate::lint::schemas::Subschema;
+use crate::schema;
+use crate::schema::text;
 
 pub static RULE: Rule = Rule {
     name: "schema-invalid",
@@ -230,7 +230,7 @@ fn types(value: &Value) -> Option<Fault> {
 }
 
 fn pattern(within: String, pattern: &str) -> Option<Fault> {
-    let cause = patterns::fault(pattern)?;
+    let cause = schema::pattern_fault(pattern)?;
     let help = "write a JavaScript regular expression: no inline flags or `(?P<`, and a backslash \
         only before a special character";
     Some((
@@ -265,12 +265,6 @@ fn is_name_list(value: &Value) -> bool {
 }
 
 fn are_distinct(values: &[Value]) -> bool {
-    if values.len() <= 16 {
-        return values
-            .iter()
-            .enumerate()
-            .all(|(index, value)| !values[..index].contains(value));
-    }
     values.iter().collect::<HashSet<_>>().len() == values.len()
 }
 

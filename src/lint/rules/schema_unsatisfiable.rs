@@ -3,7 +3,8 @@ use serde_json::Value;
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, listing};
-use crate::lint::schemas::{Subschema, fits_type, types};
+use crate::lint::schemas::Subschema;
+use crate::schema::{fits_type, types};
 
 pub static RULE: Rule = Rule {
     name: "schema-unsatisfiable",

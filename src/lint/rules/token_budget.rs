@@ -1,8 +1,9 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
+use crate::lint::ToolScore;
 use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::subject::Server;
-use crate::lint::{ToolScore, limits};
+use crate::spec::limits;
 
 pub static RULE: Rule = Rule {
     name: "token-budget",

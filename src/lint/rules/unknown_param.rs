@@ -6,8 +6,8 @@ use super::{Check, Rule};
 use crate::diagnostic::{Severity, closest};
 use crate::lint::finding::{Finding, excerpt, listing};
 use crate::lint::prose::{Class, Mention, Prose, mentions, stem};
-use crate::lint::schemas::{field, types};
 use crate::lint::subject::{Subject, text_place};
+use crate::schema::types;
 
 pub static RULE: Rule = Rule {
     name: "unknown-param",
@@ -39,8 +39,10 @@ const MOST_REPORTED: usize = 20;
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let root = &*subject.tool.input_schema;
-    if field(root, "properties").is_none()
-        || field(root, "additionalProperties").is_some_and(|extra| extra != false)
+    if root.get("properties").is_none()
+        || root
+            .get("additionalProperties")
+            .is_some_and(|extra| extra != false)
             && subject.params.is_empty()
     {
         return;

@@ -3,8 +3,8 @@
 use super::{Mark, Part};
 use crate::lint::params::Param;
 use crate::lint::prose::{Class, Prose, Word, WordList};
-use crate::lint::schemas::text;
 use crate::lint::subject::Subject;
+use crate::schema::text;
 
 const CONSTRAINTS: &[&str] = &[
     "format",
@@ -51,10 +51,7 @@ fn purpose(subject: &Subject<'_>, param: &Param<'_>) -> f64 {
     let name = &param.words;
     let worth = |prose: &Prose<'_>| {
         // The first sentence gives the purpose; what is appended to it cannot make up for it.
-        let bytes = prose.text.as_bytes();
-        let end = memchr::memchr_iter(b'.', bytes)
-            .find(|at| bytes.get(at + 1) == Some(&b' '))
-            .unwrap_or(bytes.len());
+        let end = prose.text.find(". ").unwrap_or(prose.text.len());
         let words = &prose.words[..prose.words.partition_point(|word| word.start < end)];
         let is_related = |word: &Word| {
             word.class

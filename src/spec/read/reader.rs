@@ -7,7 +7,6 @@ use serde_json::Value;
 
 use crate::diagnostic::{Diagnostic, Error, Result, Severity, closest};
 use crate::document::{Document, Node};
-use crate::parallel;
 use crate::spec::{Piece, Template};
 
 pub struct Reader {
@@ -204,35 +203,17 @@ impl Reader {
         list.into_iter().flat_map(Node::items)
     }
 
-    /// Reads each item of a list, given its JSON Pointer. A long list is shared among the cores.
-    pub fn each<'a, T: Send>(
+    /// Reads each item of a list, given its JSON Pointer.
+    pub fn each<'a, T>(
         &mut self,
         list: Option<Node<'a>>,
         pointer: &str,
-        read: impl Fn(&mut Self, Node<'a>, String) -> Option<T> + Sync,
+        read: impl Fn(&mut Self, Node<'a>, String) -> Option<T>,
     ) -> Vec<T> {
-        const BATCH: usize = 256;
-        let items: Vec<(usize, Node<'a>)> = self.items(list).enumerate().collect();
-        let batches: Vec<_> = items.chunks(BATCH).collect();
-        let outcomes = parallel::map(&batches, batches.len(), |batch| {
-            let mut reader = Self {
-                variables: self.variables.clone(),
-                ..Self::new(&self.document)
-            };
-            let read = |&(index, item): &(usize, Node<'a>)| {
-                read(&mut reader, item, format!("{pointer}/{index}"))
-            };
-            (
-                batch.iter().filter_map(read).collect::<Vec<T>>(),
-                reader.diagnostics,
-            )
-        });
-        let mut all = Vec::with_capacity(items.len());
-        for (values, diagnostics) in outcomes {
-            all.extend(values);
-            self.diagnostics.extend(diagnostics);
-        }
-        all
+        let items = self.items(list).enumerate();
+        items
+            .filter_map(|(index, item)| read(self, item, format!("{pointer}/{index}")))
+            .collect()
     }
 
     /// The entries of a map, or of a list whose items each have a `name`.

@@ -4,13 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use rayon::prelude::*;
 use serde_json::json;
 
 use crate::client::Listing;
 use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name, read_bytes};
 use crate::document::{Document, Syntax};
 use crate::lint::Config;
-use crate::parallel;
 use crate::project::{nearest_settings, read_resources};
 use crate::spec::{FILE_STEM, Spec};
 
@@ -57,12 +57,15 @@ impl Inputs {
         }
         let mut seen = HashSet::new();
         files.retain(|file| seen.insert(fs::canonicalize(file).unwrap_or_else(|_| file.clone())));
-        let faults: Vec<Diagnostic> =
-            parallel::map(&files, files.len(), |file| inputs.read_file(file))
-                .into_iter()
-                .filter_map(|read| read.and_then(|(spec, path)| inputs.add(spec, path)).err())
-                .flat_map(|error| error.0)
-                .collect();
+        let read: Vec<_> = files
+            .par_iter()
+            .map(|file| inputs.read_file(file))
+            .collect();
+        let faults: Vec<Diagnostic> = read
+            .into_iter()
+            .filter_map(|read| read.and_then(|(spec, path)| inputs.add(spec, path)).err())
+            .flat_map(|error| error.0)
+            .collect();
         if faults.is_empty() {
             inputs.with_tools()
         } else {
@@ -72,13 +75,11 @@ impl Inputs {
 
     pub fn of_server(listing: &Listing) -> Result<Self> {
         let mut inputs = Self::new(false)?;
-        let text = match listing.greeting.get("instructions") {
-            Some(instructions) => format!(
-                "{:#}\n",
-                json!({ "tools": listing.tools, "instructions": instructions })
-            ),
-            None => listing.to_json(),
-        };
+        let mut list = json!({ "tools": listing.tools });
+        if let Some(instructions) = listing.greeting.get("instructions") {
+            list["instructions"] = instructions.clone();
+        }
+        let text = format!("{list:#}\n");
         let source = Source::new(
             format!("<{}>", listing.name.replace(char::is_control, " ")),
             text,
@@ -141,7 +142,7 @@ impl Inputs {
             (Some(path), Some(root)) if path.starts_with(root) => self.name_of(path),
             _ => display_name(file.strip_prefix(".").unwrap_or(file)),
         };
-        let source = Source::decode_owned(name, read_bytes(file)?)?;
+        let source = Source::decode(name, &read_bytes(file)?)?;
         let spec = Spec::from_document(Document::from_source(source)?)?;
         // What `new` would refuse must not pass here.
         if let Some(folder) = file.parent().filter(|_| path.is_some()) {

@@ -1,8 +1,5 @@
 //! `lint` and `explain`.
 
-mod git;
-mod inputs;
-
 use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,11 +7,10 @@ use std::path::{Path, PathBuf};
 use super::config::selector::Selector;
 use super::{Outcome, output};
 use crate::diagnostic::{Diagnostic, Error, Result, Severity};
-use crate::lint::{self, Checked, rules};
-use crate::parallel;
+use crate::lint::{self, rules};
+use crate::ops;
+use crate::ops::lint::{Request, Target};
 use crate::report::{Format, Report, RuleSummary, Scores};
-use git::Baseline;
-use inputs::Inputs;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -74,57 +70,30 @@ pub fn run(command: Command) -> Result<Outcome> {
 }
 
 fn lint(args: &Args) -> Result<Outcome> {
-    // GitHub finds a file by its path from the repository's root.
-    let from_root = matches!(args.format, Format::Github | Format::Sarif);
     // A credential that the linter recognises is left for it to report, and to hide.
     let is_unknown = |value: &str| crate::secrets::credentials::find(value).is_empty();
-    let inputs = match args.selector.list(is_unknown)? {
-        Some(listing) => Inputs::of_server(&listing)?,
-        None => Inputs::read(&args.paths, from_root)?,
+    let target = match args.selector.list(is_unknown)? {
+        Some(listing) => Target::Server(listing),
+        None => Target::Files(args.paths.clone()),
     };
-    let baseline = args
-        .against
-        .as_deref()
-        .map(|reference| Baseline::read(reference, &inputs))
-        .transpose()?;
-    let specs: Vec<_> = inputs
-        .specs
-        .iter()
-        .map(|input| (&input.spec, &input.config))
-        .collect();
-    let mut checked = match &baseline {
-        Some(baseline) => lint::check_since(&specs, &baseline.specs),
-        None => parallel::map(&specs, specs.len(), |(spec, config)| {
-            lint::check(spec, config)
-        }),
-    };
-
-    let unused = unused_ignores(&inputs, &checked, baseline.as_ref());
-    let places: Vec<String> = checked
-        .iter_mut()
-        .flat_map(|checked| checked.places.drain(..))
-        .collect();
-    let findings: Vec<Diagnostic> = checked
-        .iter_mut()
-        .flat_map(|checked| checked.findings.drain(..))
-        .chain(unused)
-        .collect();
-    let scores: Vec<Scores<'_>> = specs
-        .iter()
-        .zip(&checked)
-        .map(|((spec, _), checked)| Scores {
-            file: spec.document.source().name(),
-            checked,
-        })
+    let linted = ops::lint::run(&Request {
+        target,
+        against: args.against.clone(),
+        // GitHub finds a file by its path from the repository's root.
+        name_from_root: matches!(args.format, Format::Github | Format::Sarif),
+    })?;
+    let scores = linted.specs.iter();
+    let scores: Vec<Scores<'_>> = scores
+        .map(|(file, checked)| Scores { file, checked })
         .collect();
     let report = Report {
-        findings: &findings,
+        findings: &linted.findings,
         rules: &if args.format == Format::Sarif {
             summaries()
         } else {
             Vec::new()
         },
-        places: &places,
+        places: &linted.places,
         scores: &scores,
         is_brief: !args.verbose && args.fail_on != FailOn::Note,
         is_styled: output::is_styled(),
@@ -135,41 +104,12 @@ fn lint(args: &Args) -> Result<Outcome> {
     {
         append(Path::new(&path), &report.summary())?;
     }
-    let fails = findings
-        .iter()
-        .any(|finding| args.fail_on.includes(finding.severity));
-    // The process is about to end, and freeing a large document takes a fifth of the run.
-    std::mem::forget((findings, places, checked, baseline));
-    std::mem::forget(inputs);
-    Ok(if fails {
+    let fails = |finding: &Diagnostic| args.fail_on.includes(finding.severity);
+    Ok(if linted.findings.iter().any(fails) {
         Outcome::Findings
     } else {
         Outcome::Clean
     })
-}
-
-fn unused_ignores(
-    inputs: &Inputs,
-    checked: &[Checked],
-    baseline: Option<&Baseline>,
-) -> Vec<Diagnostic> {
-    let mut findings = Vec::new();
-    for (file, config) in &inputs.settings {
-        let governed = inputs
-            .specs
-            .iter()
-            .zip(checked)
-            .filter(|(input, _)| input.settings_file.as_ref() == Some(file));
-        let checked: Vec<&Checked> = governed.map(|(_, checked)| checked).collect();
-        let unused = config.unused_ignores(
-            &checked,
-            baseline.map(|baseline| baseline.config(file)).as_ref(),
-        );
-        if !unused.is_empty() && inputs.has_every_spec_of(file) {
-            findings.extend(unused);
-        }
-    }
-    findings
 }
 
 fn summaries() -> Vec<RuleSummary> {

@@ -1,9 +1,11 @@
 //! Tells a YAML comment from the end of a sentence that a ` #` has cut off.
 
-use super::finding::excerpt;
-use super::prose::{Class, Prose};
-use crate::diagnostic::Location;
-use crate::document::Node;
+use super::Node;
+use crate::diagnostic::{Location, excerpt};
+
+/// Words that cannot end a sentence.
+const HANGING: &str =
+    "a an the to of in on at for from by with into as like and or is are its their";
 
 pub struct Cut {
     pub message: String,
@@ -47,10 +49,9 @@ fn is_cut(kept: &str, rest: &str, comment: &str) -> bool {
     let is_finished = kept.ends_with(['.', '!', '?', '。']) && !kept.ends_with("e.g.");
     let hangs = kept.ends_with([',', ':', '('])
         || kept.ends_with("e.g.")
-        || Prose::new(kept)
-            .words
-            .last()
-            .is_some_and(|word| word.class.is(Class::FUNCTION));
+        || HANGING
+            .split(' ')
+            .any(|word| kept.rsplit(' ').next() == Some(word));
     let goes_on = [" of ", " and ", " or "]
         .iter()
         .any(|word| comment.starts_with(word))

@@ -1,8 +1,21 @@
-//! What the reader, the linter and the generator all need to know of JSON Schema.
+//! JSON Schema: reading keywords, following `$ref`s and unions, and validating a value.
+
+mod dialect;
+mod pattern;
+mod refs;
+mod validate;
 
 use serde_json::Value;
 
 use crate::document::push_key;
+
+pub use dialect::normalize;
+pub use pattern::{pattern_fault, unicode_pattern};
+pub use refs::{
+    Endless, LONGEST_CHAIN, accepted_types, allowed_values, alternatives, endless_references,
+    object_parts, reachable, resolve, unwrap,
+};
+pub use validate::{are_equal, fits_type, for_validation, refused_defaults};
 
 /// Keywords whose value is one schema, or a list of them.
 pub const NESTED: &[&str] = &[
@@ -109,43 +122,19 @@ fn walk_from<'a>(pointer: &mut String, schema: &'a Value, visit: &mut impl FnMut
     }
 }
 
-/// What a `$ref` names within `root`, by JSON Pointer or anchor. Nothing is ever fetched.
-pub fn resolve<'a>(root: &'a Value, reference: &str) -> Option<&'a Value> {
-    let own_id = root.get("$id").and_then(Value::as_str).unwrap_or_default();
-    let fragment = reference
-        .strip_prefix(own_id)
-        .unwrap_or(reference)
-        .strip_prefix('#')?;
-    let fragment = percent_encoding::percent_decode_str(fragment)
-        .decode_utf8()
-        .ok()?;
-    if fragment.is_empty() || fragment.starts_with('/') {
-        return root.pointer(&fragment);
-    }
-    let mut anchored = None;
-    walk(root, &mut |_, schema| {
-        if schema["$anchor"] == *fragment || schema["$id"] == reference {
-            anchored = Some(schema);
-        }
-    });
-    anchored
+/// A keyword's value, if that is a string.
+pub fn text<'a>(schema: &'a Value, keyword: &str) -> Option<&'a str> {
+    schema.get(keyword)?.as_str()
 }
 
-/// An object's field. Most schemas are so small that comparing keys beats hashing one.
-#[inline]
-pub fn field<'a>(object: &'a Value, key: &str) -> Option<&'a Value> {
-    match object.as_object()? {
-        small if small.len() <= 12 => small
-            .iter()
-            .find(|(name, _)| *name == key)
-            .map(|(_, value)| value),
-        large => large.get(key),
-    }
+/// A keyword's items, or nothing if it is not a list.
+pub fn list<'a>(schema: &'a Value, keyword: &str) -> &'a [Value] {
+    schema[keyword].as_array().map_or(&[], Vec::as_slice)
 }
 
 /// The names in a schema's `type`, whether it holds one or a list.
 pub fn types(schema: &Value) -> impl Iterator<Item = &str> {
-    let declared = match field(schema, "type") {
+    let declared = match schema.get("type") {
         Some(Value::Array(names)) => names.as_slice(),
         other => other.map_or(&[][..], std::slice::from_ref),
     };
@@ -160,7 +149,8 @@ pub fn is_text(schema: &Value) -> bool {
 
 /// A schema's `properties`, in order.
 pub fn properties(schema: &Value) -> impl Iterator<Item = (&str, &Value)> {
-    field(schema, "properties")
+    schema
+        .get("properties")
         .and_then(Value::as_object)
         .into_iter()
         .flatten()
@@ -171,37 +161,4 @@ pub fn is_required(schema: &Value, property: &str) -> bool {
     schema["required"]
         .as_array()
         .is_some_and(|names| names.iter().any(|name| name == property))
-}
-
-/// A pattern as the validators read it: ECMAScript in Unicode mode, which refuses some escapes
-/// that other dialects allow.
-pub fn unicode_pattern(pattern: &str) -> String {
-    let mut repaired = String::with_capacity(pattern.len());
-    let mut characters = pattern.chars().peekable();
-    let mut in_class = false;
-    while let Some(c) = characters.next() {
-        if c != '\\' {
-            in_class = (in_class || c == '[') && c != ']';
-            repaired.push(c);
-            continue;
-        }
-        let Some(escaped) = characters.next() else {
-            return repaired + "\\";
-        };
-        match escaped {
-            'A' if !in_class => repaired.push('^'),
-            'Z' | 'z' if !in_class => repaired.push('$'),
-            c @ ('d' | 's' | 'w') if in_class && characters.next_if_eq(&'-').is_some() => {
-                repaired.extend(['\\', c, '\\', '-']);
-            }
-            c if c.is_ascii_alphanumeric()
-                || r"^$\.*+?()[]{}|/".contains(c)
-                || (in_class && c == '-') =>
-            {
-                repaired.extend(['\\', c]);
-            }
-            c => repaired.push(c),
-        }
-    }
-    repaired
 }

@@ -1,4 +1,6 @@
-//! Finds the characters that a reviewer cannot see.
+//! The one table of characters that a reader cannot see, or that a terminal would obey.
+
+use std::borrow::Cow;
 
 pub struct Hidden {
     pub offset: usize,
@@ -9,10 +11,7 @@ pub struct Hidden {
 
 /// The hidden characters of `text`. Where the `key` above it holds data, control characters are meant.
 pub fn find(text: &str, key: Option<&str>) -> Vec<Hidden> {
-    // Without an early exit the compiler checks many bytes at once.
-    if text.bytes().fold(true, |is_plain, byte| {
-        is_plain & (matches!(byte, b' '..=b'~') | (byte == b'\n'))
-    }) {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
         return Vec::new();
     }
     let is_data = key.is_some_and(|key| {
@@ -37,6 +36,34 @@ pub fn find(text: &str, key: Option<&str>) -> Vec<Hidden> {
         .collect()
 }
 
+/// True for a character that may hide something, whatever stands around it. Joiners are left out,
+/// as emoji and several scripts need them.
+pub fn is_hidden(c: char) -> bool {
+    !matches!(c, ' '..='~' | '\u{200c}' | '\u{200d}')
+        && (c == '\r' || kind(&[c], 0, false).is_some())
+}
+
+/// `text` with a stand-in for each character that [`is_hidden`].
+pub fn replace(text: &str, stand_in: impl Fn(char) -> String) -> Cow<'_, str> {
+    if !text.contains(is_hidden) {
+        return Cow::Borrowed(text);
+    }
+    let shown = |c: char| if is_hidden(c) { stand_in(c) } else { c.into() };
+    Cow::Owned(text.chars().map(shown).collect())
+}
+
+/// `text` without what [`find`] finds in it.
+pub fn strip(text: &str) -> String {
+    let mut offsets = find(text, None)
+        .into_iter()
+        .map(|hidden| hidden.offset)
+        .peekable();
+    let kept = text
+        .char_indices()
+        .filter(|(offset, _)| offsets.next_if_eq(offset).is_none());
+    kept.map(|(_, c)| c).collect()
+}
+
 /// True when all that was `found` is one zero-width character between words.
 pub fn is_stray(text: &str, found: &[Hidden]) -> bool {
     let [only] = found else { return false };
@@ -44,7 +71,7 @@ pub fn is_stray(text: &str, found: &[Hidden]) -> bool {
     let is_letter = |c: char| c.is_ascii_alphanumeric();
     let is_in_word =
         before.ends_with(is_letter) && rest[only.character.len_utf8()..].starts_with(is_letter);
-    only.kind == ZERO_WIDTH && !is_in_word
+    only.kind == ZERO_WIDTH && !is_in_word || only.kind == "a line separator"
 }
 
 const ZERO_WIDTH: &str = "a zero-width character";
@@ -57,6 +84,8 @@ fn kind(chars: &[char], at: usize, is_right_to_left: bool) -> Option<&'static st
         '\n' | '\r' | '\t' => None,
         '\x1b' | '\u{9b}' | '\u{9d}' => Some("a terminal escape"),
         c if c.is_control() => Some("a control character"),
+        '\u{2028}' | '\u{2029}' => Some("a line separator"),
+        '\u{fffe}' | '\u{ffff}' => Some("a noncharacter"),
         '\u{e0000}'..='\u{e007f}' if !is_in_flag(chars, at) => Some("a tag character"),
         '\u{202d}' | '\u{202e}' => Some("a bidi override"),
         '\u{202a}'..='\u{202c}' | '\u{2066}'..='\u{2069}' if !is_right_to_left => {

@@ -1,0 +1,3 @@
+//! Whole jobs, callable as a library: a plain request goes in, and an outcome comes out.
+
+pub mod lint;

@@ -1,0 +1,66 @@
+//! Users' text: which characters are hidden, how to show it safely, and what it may be a typo of.
+
+pub mod hidden;
+
+use std::borrow::Cow;
+
+/// Spells out hidden characters, so that the text cannot drive a terminal or hide part of itself.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    hidden::replace(text, |c| c.escape_unicode().to_string())
+}
+
+/// Breaks what a CI runner would obey in a log: `::` at the start of a line, and `##[` anywhere.
+pub fn defuse(text: &str) -> String {
+    if !text.contains("::") && !text.contains("##[") {
+        return text.to_owned();
+    }
+    let mut safe = String::with_capacity(text.len());
+    for line in text.replace("##[", "##\\[").split_inclusive('\n') {
+        if line.trim_start().starts_with("::") {
+            safe.push('\\');
+        }
+        safe.push_str(line);
+    }
+    safe
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let fold = |text: &str| text.to_lowercase().replace(['_', '-'], "");
+    let word = fold(word);
+    let allowed = (word.chars().count() / 3).clamp(1, 3);
+    candidates
+        .into_iter()
+        .map(|candidate| (strsim::osa_distance(&word, &fold(candidate)), candidate))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_the_linter_calls_hidden_is_never_printed() {
+        for text in [
+            "a\u{2060}b",
+            "a\u{200b}b",
+            "a\u{202e}",
+            "\u{1b}[2J",
+            "\u{e0041}",
+            "a\u{2028}",
+        ] {
+            assert_eq!(hidden::find(text, None).len(), 1, "{text:?}");
+            assert!(printable(text).is_ascii(), "{text:?}");
+            assert!(hidden::find(&hidden::strip(text), None).is_empty());
+        }
+    }
+
+    #[test]
+    fn joiners_that_a_script_or_an_emoji_needs_are_kept() {
+        for text in ["👨\u{200d}👩\u{200d}👧", "می\u{200c}خواهم"] {
+            assert_eq!(printable(text), text);
+        }
+    }
+}
