@@ -1,5 +1,6 @@
 //! `import`.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -14,6 +15,10 @@ use crate::report::counted;
 
 /// The most tool names in one line of the summary.
 const MOST_NAMED: usize = 10;
+/// With more warnings than this, only the first few of each kind are printed.
+const FEW_WARNINGS: usize = 12;
+const MOST_OF_A_KIND: usize = 2;
+const MOST_WARNINGS: usize = 20;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -40,6 +45,9 @@ pub struct Import {
     /// The server's name [default: made from its title]
     #[arg(long)]
     name: Option<String>,
+    /// Print every warning, however many are alike
+    #[arg(long)]
+    all_warnings: bool,
     /// How to print the list, the spec or, with -o, the summary
     #[arg(long, value_enum, default_value_t)]
     format: Format,
@@ -94,9 +102,9 @@ struct Translation {
     /// The API's address, in place of every server's
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
-    /// The security scheme to use where there is a choice
+    /// A security scheme to use where there is a choice, or bearer, basic or header:NAME to add one
     #[arg(long, value_name = "SCHEME")]
-    auth: Option<String>,
+    auth: Vec<String>,
     /// Levels of objects to spell out in an argument [default: 3, fewer in very large tools]
     #[arg(long, value_name = "N",  value_parser = clap::value_parser!(u8).range(0..=16))]
     depth: Option<u8>,
@@ -149,7 +157,7 @@ pub fn run(Command::Import(args): Command) -> Result<Outcome> {
         )?
     };
 
-    output::diagnostics(&imported.warnings);
+    print_warnings(&imported.warnings, args.all_warnings);
     // Every skipped operation is named, however many there are.
     imported.skipped.chunks(1).for_each(output::diagnostics);
     check_not_empty(&imported)?;
@@ -266,6 +274,34 @@ fn check_not_empty(imported: &Imported) -> Result<()> {
         .into())
 }
 
+fn print_warnings(warnings: &[Diagnostic], shows_all: bool) {
+    let mut shown: Vec<_> = warnings.iter().collect();
+    if !shows_all && warnings.len() > FEW_WARNINGS {
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        shown.retain(|warning| {
+            let without_names = warning.message.split('`').step_by(2).collect();
+            let count = counts.entry(without_names).or_default();
+            *count += 1;
+            *count <= MOST_OF_A_KIND
+        });
+        shown.truncate(MOST_WARNINGS);
+    }
+    shown.iter().copied().for_each(output::diagnostic_line);
+    if shown.len() < warnings.len() {
+        let count = counted(warnings.len() - shown.len(), "more warning");
+        output::step("Not shown", &format!("{count}; see --all-warnings"));
+    }
+}
+
+/// The first few of `names`.
+fn some_of(names: &[String]) -> String {
+    let (named, rest) = names.split_at(names.len().min(MOST_NAMED));
+    match rest.len() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    }
+}
+
 fn summarize(imported: &Imported, target: Option<&Path>) {
     let (tools, tokens) = (imported.tools().len(), imported.tokens);
     let place = target
@@ -306,15 +342,22 @@ fn summarize(imported: &Imported, target: Option<&Path>) {
         );
     }
     if !imported.needs_words.is_empty() {
-        let (named, rest) = imported
-            .needs_words
-            .split_at(imported.needs_words.len().min(MOST_NAMED));
-        let more = if rest.is_empty() {
-            String::new()
-        } else {
-            format!(" and {} more", rest.len())
-        };
-        output::step("Needs words", &format!("{}{more}", named.join(", ")));
+        output::step("Needs words", &some_of(&imported.needs_words));
+    }
+    match imported.auth.as_deref() {
+        Some([]) => output::step(
+            "No auth",
+            "the document names no security scheme for these tools, so no token is sent; \
+             add one with `--auth bearer`, `--auth basic` or `--auth header:NAME`",
+        ),
+        Some(used) if !imported.other_auth.is_empty() => {
+            let (used, others) = (some_of(used), some_of(&imported.other_auth));
+            output::step(
+                "Auth",
+                &format!("{used}; `--auth NAME` chooses from {others}"),
+            );
+        }
+        _ => {}
     }
     for (name, settings) in imported.spec["env"].as_object().into_iter().flatten() {
         let state = match &settings["default"] {
@@ -355,6 +398,8 @@ fn report(imported: &Imported, path: &Path) -> Value {
         "tokens": imported.tokens,
         "tooLarge": imported.is_too_large(),
         "deprecated": imported.deprecated,
+        "auth": imported.auth,
+        "otherAuth": imported.other_auth,
         "needsWords": imported.needs_words,
         "leftOpen": imported.cut,
         "shortened": imported.shortened,

@@ -63,6 +63,17 @@ pub fn diagnostics(diagnostics: &[Diagnostic]) {
     }
 }
 
+/// A diagnostic as one line, with no source.
+pub fn diagnostic_line(diagnostic: &Diagnostic) {
+    let mut diagnostic = diagnostic.clone();
+    crate::lint::conceal(&mut diagnostic);
+    let _ = write!(
+        anstream::stderr(),
+        "{}",
+        crate::report::short_form(&diagnostic)
+    );
+}
+
 /// True when stdout shows colour.
 pub fn is_styled() -> bool {
     anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never

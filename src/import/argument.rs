@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::api::{entries, is_true, text_at};
+use super::api::{Remark, entries, is_true, text_at};
 use super::names::{self, Taken};
 use super::operation::{Parameter, Place};
 use super::schema::{Notes, Shapes, Use};
@@ -18,11 +18,15 @@ pub struct Argument<'a> {
     /// What the spec says beside the field's value, such as its `style`.
     pub options: Map<String, Value>,
     pub role: Role,
+    /// The parameter that it comes from, if it does.
+    pub source: Option<&'a Value>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Value,
+    /// A path value that keeps its slashes.
+    Segments,
     /// The bytes of a file, in base64.
     File,
     /// The name of the file in the argument before it.
@@ -39,11 +43,13 @@ impl<'a> Argument<'a> {
             required,
             options: Map::new(),
             role: Role::Value,
+            source: None,
         }
     }
 
     pub fn placeholder(&self) -> String {
-        format!("{{{}}}", self.name)
+        let mark = if self.role == Role::Segments { "+" } else { "" };
+        format!("{{{mark}{}}}", self.name)
     }
 
     /// Its entry in `query`, `form` and the like.
@@ -62,10 +68,17 @@ impl<'a> Argument<'a> {
     }
 
     /// Takes `style` and `explode`, or Swagger's `collectionFormat`, from `owner`.
-    pub fn set_style(&mut self, owner: &Value, shapes: &mut Shapes<'a>) {
+    pub fn set_style(&mut self, owner: &'a Value, shapes: &mut Shapes<'a>) {
         let shape = shapes.get(self.schema.id);
         if shape.is_scalar() {
             return;
+        }
+        for key in ["style", "collectionFormat"] {
+            if let Some(word) = text_at(owner, key).filter(|word| !self.place.has_style(word)) {
+                let message =
+                    format!("`{word}` is no style for this value, so it is sent in the usual one");
+                shapes.remarks.push(Remark::new(&owner[key], message));
+            }
         }
         let is_swagger = owner.get("type").is_some();
         let (style, explode) = match text_at(owner, "collectionFormat") {
@@ -120,9 +133,25 @@ pub fn of_parameter<'a>(shapes: &mut Shapes<'a>, parameter: &Parameter<'a>) -> A
     };
     used = used.described(parameter.description);
     let mut argument = Argument::new(&parameter.name, parameter.place, used, parameter.required);
+    argument.source = Some(value);
+    if parameter.place == Place::Query && is_true(&value["allowReserved"]) {
+        let message = "reserved characters in a query are percent-encoded all the same";
+        shapes
+            .remarks
+            .push(Remark::new(&value["allowReserved"], message));
+    }
     match content {
         Some((media_type, _)) if media_type.contains("json") => {
             drop(argument.options.insert("style".into(), "json".into()))
+        }
+        Some((media_type, media)) if !shapes.get(argument.schema.id).is_scalar() => {
+            let message =
+                format!("a parameter cannot be written as {media_type}, so it is passed as text");
+            shapes.remarks.push(Remark::new(media, message));
+            argument.schema = shapes
+                .plain(Some("string"))
+                .described(parameter.description)
+                .noting(format!("Of type {media_type}."));
         }
         _ => argument.set_style(value, shapes),
     }
@@ -130,8 +159,11 @@ pub fn of_parameter<'a>(shapes: &mut Shapes<'a>, parameter: &Parameter<'a>) -> A
 }
 
 /// Names that need no change are settled first. Of two alike, the later gets its place as a prefix.
-pub fn name_all(arguments: &mut [Argument]) {
+pub fn name_all<'r>(arguments: &mut [Argument], reserved: impl Iterator<Item = &'r str>) {
     let mut taken = Taken::default();
+    for name in reserved {
+        taken.claim(name);
+    }
     for argument in arguments.iter_mut() {
         if names::is_portable(&argument.wire_name) && taken.claim(&argument.wire_name) {
             argument.name.clone_from(&argument.wire_name);

@@ -5,14 +5,12 @@ use serde_json::{Map, Value};
 
 use super::api::{Api, Remark, entries, is_true, text_at};
 use super::argument::{self, Argument, Role};
+use super::fields::{self, Field, requires_a_field};
 use super::media::{Encoding, FORM, JSON, Offer, choose, content_type, is_file, is_json};
 use super::multipart::add_part;
 use super::names;
 use super::operation::{Operation, Parameter, Place, leave_out};
-use super::schema::{Direction, Others, Shapes, Use};
-
-/// The most alternatives, at any depth, that are searched for a form's fields.
-const MOST_ALTERNATIVES: usize = 256;
+use super::schema::{Others, Shapes, Use};
 
 pub struct Body {
     encoding: Encoding,
@@ -20,11 +18,6 @@ pub struct Body {
     content_type: Option<String>,
     /// True when one argument is the whole body, and false when each field is one.
     is_whole: bool,
-    required: bool,
-}
-
-struct Field<'a> {
-    schema: Use<'a>,
     required: bool,
 }
 
@@ -48,6 +41,10 @@ pub fn read<'a>(
     let required =
         is_true(&owner["required"]) || swagger.iter().any(|parameter| parameter.required);
     if swagger.is_empty() && entries(&owner["content"]).next().is_none() {
+        if !owner.is_null() && !owner["content"].is_object() {
+            let message = "this body has no `content`, so none is sent";
+            shapes.remarks.push(Remark::new(owner, message));
+        }
         return Ok(None);
     }
     let unsendable = |shapes: &mut Shapes<'a>, what: &str| {
@@ -55,6 +52,14 @@ pub fn read<'a>(
         leave_out(fault, required, &mut shapes.remarks).map(|()| None)
     };
     if matches!(operation.method.as_str(), "GET" | "HEAD") {
+        let is_empty = |(_, media): (&str, &'a Value)| {
+            let schema = shapes.of(&media["schema"]);
+            let shape = shapes.get(schema.id);
+            shape.properties.is_empty() && matches!(shape.others, Others::Refused)
+        };
+        if swagger.is_empty() && entries(&owner["content"]).all(is_empty) {
+            return Ok(None);
+        }
         return unsendable(shapes, &format!("a body with {}", operation.method));
     }
     let consumes = operation.media_types(api, "consumes");
@@ -110,13 +115,15 @@ pub fn read<'a>(
     let Some((encoding, offer)) = choose(shapes, offers) else {
         return Ok(None);
     };
+    let schema = shapes.of(offer.schema);
+    // Many authors and generators never say that a body is required, only that its fields are.
+    let is_implied = owner.get("required").is_none() && requires_a_field(shapes, &schema);
     let mut body = Body {
         encoding,
         content_type: content_type(encoding, offer.media_type),
         is_whole: true,
-        required,
+        required: required || is_implied,
     };
-    let schema = shapes.of(offer.schema);
     let description =
         text_at(&operation.value["requestBody"], "description").or(text_at(owner, "description"));
     match body.fields(shapes, &schema, &operation.method, arguments) {
@@ -127,6 +134,10 @@ pub fn read<'a>(
             let is_open = matches!(shapes.get(schema.id).others, Others::Invited(_));
             if is_open {
                 let message = "a tool sends only the fields that this form lists";
+                shapes.remarks.push(Remark::new(offer.schema, message));
+            }
+            if !shapes.get(schema.id).alternatives.is_empty() {
+                let message = "this body's alternatives are merged, so which fields go together is not checked";
                 shapes.remarks.push(Remark::new(offer.schema, message));
             }
             body.is_whole = false;
@@ -156,7 +167,8 @@ fn swagger_form<'a>(
         || (offers("multipart/") && !offers(FORM));
     for field in fields {
         if is_multipart {
-            add_part(shapes, field, None, arguments);
+            let settings = field.source.unwrap_or(&Value::Null);
+            add_part(shapes, field, settings, arguments);
         } else {
             arguments.push(field);
         }
@@ -173,66 +185,6 @@ fn swagger_form<'a>(
     }
 }
 
-/// An object's fields. Those of its alternatives are required only if all of them agree.
-fn fields_of<'a>(
-    shapes: &mut Shapes<'a>,
-    schema: &Use<'a>,
-    budget: &mut usize,
-) -> IndexMap<&'a str, Field<'a>> {
-    let shape = shapes.get(schema.id);
-    let mut fields = IndexMap::new();
-    for (name, property) in &shape.properties {
-        if shapes.travels(property, Direction::Request) {
-            fields.insert(
-                *name,
-                Field {
-                    schema: property.clone(),
-                    required: false,
-                },
-            );
-        }
-    }
-    let mut choices: IndexMap<&str, (Vec<Use>, usize)> = IndexMap::new();
-    for alternative in &shape.alternatives {
-        let Some(left) = budget.checked_sub(1) else {
-            break;
-        };
-        *budget = left;
-        for (name, field) in fields_of(shapes, alternative, budget) {
-            let (schemas, requirers) = choices.entry(name).or_default();
-            schemas.push(field.schema);
-            *requirers += usize::from(field.required);
-        }
-    }
-    for (name, (schemas, requirers)) in choices {
-        if !shape.properties.contains_key(name) {
-            fields.insert(
-                name,
-                Field {
-                    schema: shapes.either(schemas),
-                    required: false,
-                },
-            );
-        }
-        fields
-            .entry(name)
-            .and_modify(|field| field.required = requirers == shape.alternatives.len());
-    }
-    for name in &shape.required {
-        if !shape.properties.contains_key(name) && !fields.contains_key(name) {
-            fields.insert(
-                name,
-                Field {
-                    schema: shapes.plain(None),
-                    required: false,
-                },
-            );
-        }
-        fields.entry(name).and_modify(|field| field.required = true);
-    }
-    fields
-}
-
 impl Body {
     /// The fields that become arguments, or `None` if that would shut out some valid bodies.
     fn fields<'a>(
@@ -244,8 +196,7 @@ impl Body {
     ) -> Option<IndexMap<&'a str, Field<'a>>> {
         let shape = shapes.get(schema.id);
         let is_open = matches!(shape.others, Others::Invited(_));
-        let mut budget = MOST_ALTERNATIVES;
-        let fields = fields_of(shapes, schema, &mut budget);
+        let fields = fields::of(shapes, schema);
         let is_fit = match self.encoding {
             Encoding::Multipart => true,
             Encoding::Form => !fields.is_empty(),
@@ -303,14 +254,17 @@ impl Body {
             let mut field = Argument::new(name, Place::Body, schema, required && self.required);
             let settings = &offer.field_settings[name];
             let media_types = text_at(settings, "contentType");
+            let has_style = settings.get("style").or(settings.get("explode")).is_some();
             match self.encoding {
                 Encoding::Multipart => {
-                    add_part(shapes, field, media_types, arguments);
+                    if has_style {
+                        field.set_style(settings, shapes);
+                    }
+                    add_part(shapes, field, settings, arguments);
                     continue;
                 }
                 Encoding::Form => {
                     // With no style, a form carries an object as JSON.
-                    let has_style = settings.get("style").or(settings.get("explode")).is_some();
                     let shape = shapes.get(field.schema.id);
                     if !has_style
                         && !shape.is("string")

@@ -1,18 +1,24 @@
 //! Makes a spec of an OpenAPI document, or of a running server's tool list.
 //!
 //! Each chosen operation becomes a [`tool`]: its [`request`] settles the arguments and where they
-//! go, and [`schema`] spells out their types. [`servers`] and [`security`] then look across all the
-//! tools to declare variables, and what most tools share moves to the top of the spec.
+//! go, [`schema`] spells out their types, and [`gate`] removes what the linter would refuse.
+//! [`servers`] and [`security`] then look across all the tools to declare variables, and what most
+//! tools share moves to the top of the spec.
 
 mod api;
 mod argument;
 mod body;
+mod credential;
+mod fields;
+mod gate;
 mod media;
 mod multipart;
 mod names;
 mod operation;
 mod request;
+mod route;
 mod schema;
+mod scheme;
 mod security;
 mod select;
 mod servers;
@@ -32,6 +38,7 @@ use crate::lint;
 use crate::spec::check_server_name;
 use crate::spec::{cost, limits};
 use api::{Identity, Remark, scalar_text, text_at};
+use gate::Gate;
 use schema::Shapes;
 use security::Security;
 use tool::Draft;
@@ -47,12 +54,13 @@ pub use write::write;
 /// Past this, a spec would soon be too large to read back.
 const MOST_TOKENS: usize = 8_000_000;
 
+#[derive(Default)]
 pub struct Options {
     /// The server's name, in place of one made from the document's title.
     pub name: Option<String>,
     pub base_url: Option<String>,
-    /// The security scheme to use wherever the API offers a choice.
-    pub auth: Option<String>,
+    /// The security schemes to use wherever the API offers a choice, or to add.
+    pub auth: Vec<String>,
     pub selection: Selection,
     pub detail: Detail,
     pub output_schemas: bool,
@@ -70,7 +78,11 @@ pub struct Imported {
     pub warnings: Vec<Diagnostic>,
     /// How many operations were left out for being deprecated.
     pub deprecated: usize,
-    /// The tools that the document does not describe.
+    /// The security schemes that the tools use. `None` for a running server.
+    pub auth: Option<Vec<String>>,
+    /// Those that the document offers in their place.
+    pub other_auth: Vec<String>,
+    /// The tools with a description that was missing, vague or a placeholder.
     pub needs_words: Vec<String>,
     /// The tools that have an object left open for lying too deep.
     pub cut: Vec<String>,
@@ -109,7 +121,7 @@ pub fn from_openapi(api: &Api, options: &Options) -> Result<Imported> {
     let (mut skipped, mut remarks) = (Vec::new(), Vec::new());
     let mut operations = operation::all(api, &mut skipped, &mut remarks);
     names::name_tools(&mut operations, &name);
-    let mut security = Security::new(api, &operations, options.auth.as_deref())?;
+    let mut security = Security::new(api, &operations, &options.auth)?;
     let operations = options.selection.apply(operations)?;
 
     let mut imported = Imported::default();
@@ -154,7 +166,13 @@ pub fn from_openapi(api: &Api, options: &Options) -> Result<Imported> {
         &mut remarks,
     );
     let credentials: Vec<_> = drafts.iter().map(|draft| &draft.credentials).collect();
+    let (used, others) = security.names(&credentials);
+    (imported.auth, imported.other_auth) = (Some(used), others);
     let auths = security.declare(&credentials, &mut variables);
+    let auths = auths.into_iter().zip(&mut drafts);
+    let auths = auths
+        .map(|(auth, draft)| draft.take_body_secrets(auth))
+        .collect();
     let mut shared = Map::new();
     share(
         "baseUrl",
@@ -165,7 +183,17 @@ pub fn from_openapi(api: &Api, options: &Options) -> Result<Imported> {
     share("auth", auths, &mut drafts, &mut shared);
     shared.retain(|_, value| value != "none");
 
-    let mut spec = heading(api, name);
+    let mut gate = Gate::new("");
+    let mut heading = heading(api);
+    gate.schema(&mut heading, "info");
+    for (name, settings) in &mut variables.declared {
+        gate.schema(settings, name);
+    }
+    let info = api.root().get("info").unwrap_or(api.root());
+    remarks.extend(gate.losses.into_iter().map(|loss| Remark::new(info, loss)));
+
+    let mut spec = Map::from_iter([("name".into(), name.into())]);
+    spec.extend(api::entries(&heading).map(|(key, text)| (key.into(), text.clone())));
     spec.insert("env".into(), variables.declared.into());
     spec.insert("http".into(), shared.into());
     let tools = drafts.into_iter().map(|mut draft| {
@@ -203,7 +231,7 @@ fn server_name(chosen: Option<&str>, title: &str) -> Result<String> {
     Ok(name)
 }
 
-fn heading(api: &Api, name: String) -> Map<String, Value> {
+fn heading(api: &Api) -> Value {
     let info = &api.root()["info"];
     // The rest of an API's introduction is often a whole manual.
     let about = text::plain(
@@ -215,7 +243,6 @@ fn heading(api: &Api, name: String) -> Map<String, Value> {
         .split("\n\n")
         .find(|paragraph| !paragraph.starts_with('#'));
     let fields = [
-        ("name", name),
         ("title", text::plain(title(api)).replace('\n', " ")),
         (
             "version",
@@ -223,9 +250,9 @@ fn heading(api: &Api, name: String) -> Map<String, Value> {
         ),
         ("description", about.unwrap_or_default().replace('\n', " ")),
     ];
-    let fields = fields.into_iter().filter(|(_, text)| !text.is_empty());
     fields
-        .map(|(key, text)| (key.into(), text.into()))
+        .into_iter()
+        .filter(|(_, text)| !text.is_empty())
         .collect()
 }
 

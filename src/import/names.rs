@@ -1,6 +1,6 @@
 //! Names for the server, its tools and their arguments.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use heck::ToSnakeCase;
 use sha2::{Digest, Sha256};
@@ -13,8 +13,32 @@ use crate::spec::limits::{BOB_SERVER_AND_TOOL, CLAUDE_PROPERTY_KEY, is_name_char
 const SERVER_NAME_ROOM: usize = 12;
 const LONGEST_DERIVED_SERVER_NAME: usize = 16;
 
-const ABBREVIATION: usize = 6;
-const SHORTEST_ABBREVIATION: usize = 4;
+/// Words that a long name loses first.
+const MINOR_WORDS: &[&str] = &[
+    "a",
+    "an",
+    "and",
+    "api",
+    "by",
+    "controller",
+    "for",
+    "from",
+    "id",
+    "in",
+    "of",
+    "on",
+    "service",
+    "the",
+    "to",
+    "using",
+    "with",
+];
+/// Words that say what an operation does, wherever they stand in its name.
+const MAJOR_WORDS: &[&str] = &[
+    "add", "cancel", "create", "delete", "disable", "enable", "get", "list", "no", "non", "not",
+    "patch", "post", "put", "read", "remove", "replace", "search", "set", "start", "stop",
+    "update", "watch", "without",
+];
 
 /// Words of a title that say nothing of which API it is.
 const FILLER: &[&str] = &[
@@ -65,7 +89,7 @@ pub fn server(title: &str) -> String {
             .chars()
             .all(|c| c.is_ascii_digit())
     };
-    let title = title.to_lowercase();
+    let title = title.to_lowercase().replace("'s ", " ");
     let words = title.split(|c: char| !c.is_alphanumeric());
     let mut name = String::new();
     for word in words.filter(|word| word.is_ascii() && !FILLER.contains(word) && !is_version(word))
@@ -98,22 +122,57 @@ pub fn name_tools(operations: &mut [Operation], server: &str) {
             operation.label(),
         )
     });
+    let names: Vec<&str> = wishes.iter().map(|(name, _)| name.as_str()).collect();
+    let telling = telling_words(&names, limit);
+    let mut wishes: Vec<_> = wishes.into_iter().zip(telling).collect();
     let mut taken = Taken::default();
-    wishes.retain_mut(|(name, operation)| {
-        operation.tool = shorten(name, limit);
+    wishes.retain_mut(|((name, operation), telling)| {
+        operation.tool = shorten(name, limit, telling);
         !taken.claim(&operation.tool)
     });
-    for (name, operation) in wishes {
+    for ((name, operation), telling) in wishes {
         let mut digest = Sha256::digest(operation.label());
         loop {
             let suffix = format!("_{:02x}{:02x}{:02x}", digest[0], digest[1], digest[2]);
-            operation.tool = shorten(&name, limit - suffix.len()) + &suffix;
+            operation.tool = shorten(&name, limit - suffix.len(), &telling) + &suffix;
             if taken.claim(&operation.tool) {
                 break;
             }
             digest = Sha256::digest(digest);
         }
     }
+}
+
+/// For each name, the words that it must keep to stay apart from others that are as short.
+fn telling_words(names: &[&str], limit: usize) -> Vec<HashSet<String>> {
+    /// Keeping one word drops another, which may bring two other names together.
+    const ROUNDS: usize = 4;
+    let mut telling = vec![HashSet::new(); names.len()];
+    for _ in 0..ROUNDS {
+        let mut rivals: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, name) in names.iter().enumerate() {
+            rivals
+                .entry(shorten(name, limit, &telling[index]))
+                .or_default()
+                .push(index);
+        }
+        for group in rivals.values().filter(|group| group.len() > 1) {
+            let words = |index: usize| names[index].split('_').collect::<HashSet<_>>();
+            let shared = group
+                .iter()
+                .map(|index| words(*index))
+                .reduce(|a, b| &a & &b);
+            let shared = shared.unwrap_or_default();
+            for &index in group {
+                telling[index].extend(
+                    words(index)
+                        .difference(&shared)
+                        .map(|word| (*word).to_owned()),
+                );
+            }
+        }
+    }
+    telling
 }
 
 fn full_name(operation: &Operation) -> String {
@@ -151,29 +210,36 @@ pub fn snake(text: &str) -> String {
     spaced.to_snake_case()
 }
 
-/// Trims the longest words first, then drops words from the middle. The verb stays whole.
-fn shorten(name: &str, limit: usize) -> String {
+/// Drops whole words, the least useful and then the earliest first: a name ends with what is
+/// particular to it. Only a word that is too long by itself is cut.
+fn shorten(name: &str, limit: usize, telling: &HashSet<String>) -> String {
     if name.len() <= limit {
         return name.to_owned();
     }
-    let mut words: Vec<&str> = name.split('_').take(limit).collect();
-    words
-        .iter_mut()
-        .for_each(|word| *word = &word[..word.len().min(limit)]);
-    while words.iter().map(|word| word.len() + 1).sum::<usize>() > limit + 1 {
-        // A word with digits is a version, and often all that tells two names apart.
-        let longest = words[1..]
-            .iter_mut()
-            .filter(|word| word.len() > SHORTEST_ABBREVIATION)
-            .filter(|word| !word.contains(|c: char| c.is_ascii_digit()))
-            .min_by_key(|word| std::cmp::Reverse(word.len()));
-        match longest {
-            Some(word) if word.len() > ABBREVIATION => *word = &word[..ABBREVIATION],
-            Some(word) => *word = &word[..SHORTEST_ABBREVIATION],
-            None => drop(words.remove(words.len() / 2)),
+    let words: Vec<&str> = name.split('_').collect();
+    let last_places: HashMap<&str, usize> = words.iter().copied().zip(0..).collect();
+    let worth = |at: usize| match words[at] {
+        word if MAJOR_WORDS.contains(&word) && (at == 0 || last_places[word] == at) => 4,
+        word if at > 0 && last_places[word] > at => 0,
+        word if telling.contains(word) => 3,
+        word if MINOR_WORDS.contains(&word) => 0,
+        _ if at == 0 || at == words.len() - 1 => 2,
+        _ => 1,
+    };
+    let mut order: Vec<usize> = (0..words.len()).collect();
+    order.sort_by_key(|at| worth(*at));
+    let mut length = name.len();
+    let mut is_kept = vec![true; words.len()];
+    for &at in &order[..order.len() - 1] {
+        if length > limit {
+            is_kept[at] = false;
+            length -= words[at].len() + 1;
         }
     }
-    words.join("_")
+    let kept = words.iter().zip(is_kept).filter(|(_, is_kept)| *is_kept);
+    let mut name = kept.map(|(word, _)| *word).collect::<Vec<_>>().join("_");
+    name.truncate(limit);
+    name
 }
 
 /// True for a property name that every client accepts.
@@ -197,11 +263,15 @@ pub fn portable(name: &str) -> String {
         name.replace(sign, word)
     });
     let words = spelt.split(|c| c == '_' || !is_name_character(c));
-    let mut name = words
+    let name = words
         .filter(|word| !word.is_empty())
         .collect::<Vec<_>>()
         .join("_");
-    name.truncate(CLAUDE_PROPERTY_KEY - "header__9999999".len());
+    let name = shorten(
+        &name,
+        CLAUDE_PROPERTY_KEY - "header__9999999".len(),
+        &HashSet::new(),
+    );
     if name.is_empty() {
         "field".to_owned()
     } else {
@@ -219,15 +289,12 @@ mod tests {
     fn names_read_as_a_person_would_write_them() {
         assert_eq!(server("Swagger Petstore - OpenAPI 3.0"), "petstore");
         assert_eq!(server("Redocly Museum API v2"), "redocly-museum");
+        assert_eq!(server("GitHub's official OpenAPI spec"), "github-official");
         assert_eq!(server("天气"), "api");
         assert_eq!(snake("listUserIDsByURL"), "list_user_ids_by_url");
         assert_eq!(snake("getV1APIGroup"), "get_v1_api_group");
         assert_eq!(portable("page[size]"), "page_size");
         assert_eq!(portable("DateSent<"), "DateSent_lt");
-        assert_eq!(
-            shorten("read_admissionregistration_v1beta1_policy", 30),
-            "read_admiss_v1beta1_policy"
-        );
     }
 
     proptest! {
@@ -235,7 +302,7 @@ mod tests {
 
         #[test]
         fn any_text_gives_a_legal_name(text in "(\\PC|[a-zA-Z_ ]){0,200}", limit in 2..45usize) {
-            let name = shorten(&snake(&text), limit);
+            let name = shorten(&snake(&text), limit, &HashSet::new());
             prop_assert!(name.len() <= limit && !name.contains("__") && !name.ends_with('_'));
             prop_assert!(is_portable(&portable(&text)));
             prop_assert!(check_server_name(&server(&text)).is_ok());

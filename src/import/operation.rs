@@ -1,5 +1,7 @@
 //! The operations of a document, and their parameters.
 
+use std::collections::HashMap;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
@@ -9,6 +11,32 @@ use crate::spec::is_header_name;
 
 const METHODS: [&str; 9] = [
     "GET", "PUT", "POST", "DELETE", "OPTIONS", "HEAD", "PATCH", "TRACE", "QUERY",
+];
+
+const PATH_KEYS: [&str; 6] = [
+    "$ref",
+    "additionalOperations",
+    "description",
+    "parameters",
+    "servers",
+    "summary",
+];
+const OPERATION_KEYS: [&str; 15] = [
+    "callbacks",
+    "consumes",
+    "deprecated",
+    "description",
+    "externalDocs",
+    "operationId",
+    "parameters",
+    "produces",
+    "requestBody",
+    "responses",
+    "schemes",
+    "security",
+    "servers",
+    "summary",
+    "tags",
 ];
 
 /// One method on one path. Its serialized form is a row of `import --list`.
@@ -88,6 +116,16 @@ impl Place {
         }
     }
 
+    /// True for a `style` or a `collectionFormat` that a value here can have.
+    pub fn has_style(self, word: &str) -> bool {
+        match word {
+            "simple" => matches!(self, Self::Path | Self::Header),
+            "label" | "matrix" => self == Self::Path,
+            "form" | "spaceDelimited" | "pipeDelimited" | "deepObject" => true,
+            _ => matches!(word, "csv" | "ssv" | "tsv" | "pipes" | "multi"),
+        }
+    }
+
     /// False for a name that HTTP does not allow here.
     pub fn allows(self, name: &str) -> bool {
         !matches!(self, Self::Header | Self::Cookie) || is_header_name(name)
@@ -112,6 +150,15 @@ pub fn all<'a>(
             }
         }
         for path_item in path_items {
+            if !path_item.is_object() {
+                skips.push(skipped(
+                    path,
+                    Remark::new(path_item, "the path is not a map"),
+                ));
+            }
+            remarks.extend(unknown_keys(path_item, |key| {
+                PATH_KEYS.contains(&key) || is_method(key)
+            }));
             let known = entries(path_item).filter(|(key, _)| is_method(key));
             for (method, value) in known.chain(entries(&path_item["additionalOperations"])) {
                 // One that does not resolve stays a reference, and is skipped when its turn comes.
@@ -132,11 +179,24 @@ pub fn all<'a>(
             }
         }
     }
-    if entries(&root["webhooks"]).next().is_some() {
-        let message = "webhooks are left out: they are requests that the API sends";
-        remarks.push(Remark::new(&root["webhooks"], message));
+    for key in ["webhooks", "x-webhooks"] {
+        if entries(&root[key]).next().is_some() {
+            let message = "webhooks are left out: they are requests that the API sends";
+            remarks.push(Remark::new(&root[key], message));
+        }
     }
     operations
+}
+
+/// A misspelt key may be a whole operation, or all of one's parameters.
+fn unknown_keys(map: &Value, is_known: fn(&str) -> bool) -> impl Iterator<Item = Remark<'_>> {
+    // API Gateway's catch-all is an operation, unlike other extensions.
+    let is_extension = |key: &str| key.starts_with("x-") && !key.ends_with("-any-method");
+    entries(map)
+        .filter(move |(key, _)| !is_known(key) && !is_extension(key))
+        .map(|(key, value)| {
+            Remark::new(value, format!("`{key}` is not known here, and is left out"))
+        })
 }
 
 pub fn is_method(word: &str) -> bool {
@@ -168,15 +228,26 @@ impl<'a> Operation<'a> {
     }
 
     /// Fails if no request can be made of the operation, whatever its parameters.
-    pub(super) fn check(&self, api: &'a Api) -> Result<(), Remark<'a>> {
+    pub(super) fn check(
+        &self,
+        api: &'a Api,
+        remarks: &mut Vec<Remark<'a>>,
+    ) -> Result<(), Remark<'a>> {
         let fault = |message: &str| Err(Remark::new(self.value, message));
         if !api.resolve(self.value)?.is_object() {
-            fault("the operation is not a map")
+            return fault("the operation is not a map");
         } else if self.method == "TRACE" || !is_method(&self.method) {
-            fault("a tool cannot use this method")
-        } else {
-            Ok(())
+            return fault("a tool cannot use this method");
         }
+        remarks.extend(unknown_keys(self.value, |key| {
+            OPERATION_KEYS.contains(&key)
+        }));
+        let callbacks = &self.value["callbacks"];
+        if entries(callbacks).next().is_some() {
+            let message = "callbacks are left out: they are requests that the API sends";
+            remarks.push(Remark::new(callbacks, message));
+        }
+        Ok(())
     }
 
     /// The path's parameters and the operation's own, which replace those of the same name.
@@ -191,11 +262,22 @@ impl<'a> Operation<'a> {
             if !list.is_array() && !list.is_null() {
                 return Err(Remark::new(list, "`parameters` is not a list"));
             }
+            let mut listed = HashMap::new();
             for written in items(list) {
                 let value = api.resolve(written)?;
                 match parameter(written, value) {
                     Ok(parameter) => {
-                        drop(parameters.insert(parameter.place.key(&parameter.name), parameter))
+                        let key = parameter.place.key(&parameter.name);
+                        if let Some(earlier) =
+                            listed.insert(key.clone(), value).filter(|it| *it != value)
+                        {
+                            let message = format!(
+                                "`{}` is listed again, and only the last is used",
+                                parameter.name
+                            );
+                            remarks.push(Remark::new(earlier, message));
+                        }
+                        parameters.insert(key, parameter);
                     }
                     Err(fault) => leave_out(
                         fault,
@@ -209,15 +291,21 @@ impl<'a> Operation<'a> {
     }
 
     /// The responses with a 2xx status, lowest first.
-    pub(super) fn successes(&self, api: &'a Api) -> Vec<&'a Value> {
+    pub(super) fn successes(&self, api: &'a Api, remarks: &mut Vec<Remark<'a>>) -> Vec<&'a Value> {
         let mut responses: Vec<_> = entries(&self.value["responses"])
             .filter(|(status, _)| status.starts_with('2'))
             .collect();
         responses.sort_by_key(|(status, _)| *status);
-        let responses = responses.into_iter();
-        responses
-            .filter_map(|(_, response)| api.resolve(response).ok())
-            .collect()
+        let resolve = |(_, response)| {
+            let mut left_out = |mut fault: Remark<'a>| {
+                fault
+                    .message
+                    .push_str(", so that response is not described");
+                remarks.push(fault);
+            };
+            api.resolve(response).map_err(&mut left_out).ok()
+        };
+        responses.into_iter().filter_map(resolve).collect()
     }
 
     /// Swagger 2's `consumes` or `produces`: the operation's own, or else the document's.

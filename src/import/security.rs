@@ -1,194 +1,159 @@
-//! Security schemes, as declared secrets and each tool's `auth`.
+//! Chooses the security schemes that each operation sends, and declares their secrets.
 
 use std::collections::{HashMap, HashSet};
 
-use indexmap::IndexMap;
-use serde_json::{Map, Value, json};
+use indexmap::{IndexMap, IndexSet};
+use serde_json::{Map, Value};
 
-use super::api::{Api, Remark, entries, items, text_at};
-use super::operation::{Operation, Parameter, Place};
+use super::api::{Api, Remark, entries, items};
+use super::argument::Argument;
+use super::credential::{self, Candidate, Credential};
+use super::operation::{Operation, Place};
+use super::schema::Shapes;
+use super::scheme::{Kind, Scheme};
 use super::text;
 use super::variables::Variables;
 use crate::diagnostic::{Diagnostic, Result};
 
-/// In order of preference, for schemes that want the same header.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-enum Kind {
-    Bearer,
-    Key(Place, String),
-    /// Another HTTP scheme whose credentials are a fixed text after this word.
-    Named(String),
-    Basic,
-}
-
-struct Scheme<'a> {
-    name: &'a str,
-    kind: Kind,
-    value: &'a Value,
-}
-
-/// The schemes that one operation sends, by index, and whether it cannot do without each.
+/// The secrets that one operation sends.
 #[derive(Default)]
-pub struct Credentials(IndexMap<usize, bool>);
+pub struct Credentials(Vec<Sent>);
+
+struct Sent {
+    /// The index of the scheme whose secret it is.
+    scheme: usize,
+    /// Where it goes, which for a parameter is not where its scheme says.
+    kind: Kind,
+    is_needed: bool,
+}
 
 pub struct Security<'a> {
     api: &'a Api,
+    /// The document's own come first.
     schemes: Vec<Scheme<'a>>,
     by_name: HashMap<&'a str, usize>,
     by_slot: HashMap<(Place, String), usize>,
-    preferred: Option<&'a str>,
-    unusable: HashSet<&'a str>,
-    /// True when schemes are defined and nothing says where they apply.
+    /// The secrets of parameters that no scheme explains, by their plain names.
+    by_parameter: HashMap<String, usize>,
+    /// The document's schemes that the user chose.
+    preferred: Vec<usize>,
+    /// Those that the user added, for every operation.
+    added: Vec<usize>,
+    /// Those that some operation offers.
+    offered: IndexSet<usize>,
+    /// True when nothing says where the schemes apply.
     is_unassigned: bool,
+    said: HashSet<String>,
     pub remarks: Vec<Remark<'a>>,
 }
 
-impl Kind {
-    fn of(scheme: &Value) -> Option<Self> {
-        let lower = |key| {
-            text_at(scheme, key)
-                .unwrap_or_default()
-                .to_ascii_lowercase()
-        };
-        match (lower("type").as_str(), lower("scheme").as_str()) {
-            ("oauth2" | "openidconnect", _) | ("http", "bearer") => Some(Self::Bearer),
-            ("basic", _) | ("http", "basic") => Some(Self::Basic),
-            ("http", "digest" | "negotiate" | "ntlm") => None,
-            ("http", word) if Place::Header.allows(word) => {
-                text_at(scheme, "scheme").map(|word| Self::Named(word.to_owned()))
-            }
-            ("apikey", _) => {
-                let (place, name) = (Place::parse(&lower("in"))?, text_at(scheme, "name")?.trim());
-                let is_field = matches!(place, Place::Query | Place::Header | Place::Cookie);
-                (is_field && place.allows(name)).then(|| Self::Key(place, name.to_owned()))
-            }
-            _ => None,
-        }
-    }
-
-    /// The part of a request that it fills.
-    fn slot(&self) -> (Place, String) {
-        match self {
-            Self::Key(place, name) => place.key(name),
-            _ => Place::Header.key("Authorization"),
-        }
-    }
-
-    fn purpose(&self) -> &'static str {
-        match self {
-            Self::Bearer | Self::Named(_) => "token",
-            Self::Key(..) => "api key",
-            Self::Basic => "",
-        }
-    }
-}
-
 impl<'a> Security<'a> {
-    pub fn new(
-        api: &'a Api,
-        operations: &[Operation<'a>],
-        preferred: Option<&'a str>,
-    ) -> Result<Self> {
-        let defined = api.components("securitySchemes", "securityDefinitions");
-        let defined = api.resolve(defined).unwrap_or(defined);
+    pub fn new(api: &'a Api, operations: &[Operation<'a>], chosen: &[String]) -> Result<Self> {
         let owners = operations.iter().map(|operation| operation.value);
         let mut security = Self {
             api,
             schemes: Vec::new(),
             by_name: HashMap::new(),
             by_slot: HashMap::new(),
-            preferred,
-            unusable: HashSet::new(),
+            by_parameter: HashMap::new(),
+            preferred: Vec::new(),
+            added: Vec::new(),
+            offered: IndexSet::new(),
             is_unassigned: owners
                 .chain([api.root()])
-                .all(|owner| owner.get("security").is_none()),
+                .all(|owner| items(&owner["security"]).is_empty()),
+            said: HashSet::new(),
             remarks: Vec::new(),
         };
-        for (name, value) in entries(defined) {
-            let value = api.resolve(value).unwrap_or(value);
-            if let Some(kind) = Kind::of(value) {
-                let index = security.add(Scheme { name, kind, value });
-                security.by_name.insert(name, index);
+        let defined = api.components("securitySchemes", "securityDefinitions");
+        for (name, written) in entries(api.resolve(defined).unwrap_or(defined)) {
+            let value = api.resolve(written).unwrap_or(written);
+            let Some(kind) = Kind::of(value) else {
+                security.unusable(name, written);
+                continue;
+            };
+            let slot = kind.slot();
+            let index = security.add(name, kind, value["description"].as_str());
+            security.by_name.insert(name, index);
+            security.by_slot.entry(slot).or_insert(index);
+        }
+        for name in chosen {
+            if let Some(index) = security.by_name.get(name.as_str()) {
+                security.preferred.push(*index);
+            } else if let Some(kind) = Kind::named(name) {
+                let index = security.add(name.rsplit(':').next().unwrap_or(name), kind, None);
+                security.added.push(index);
+            } else {
+                let fault = format!("the document has no usable security scheme `{name}`");
+                return Err(Diagnostic::error(fault)
+                    .help("name one of its schemes, or add one with `bearer`, `basic` or `header:NAME`")
+                    .suggest(name, security.schemes.iter().map(|scheme| &*scheme.name))
+                    .into());
             }
         }
-        match preferred.filter(|name| !security.by_name.contains_key(name)) {
-            None => Ok(security),
-            Some(name) => Err(Diagnostic::error(format!(
-                "the document has no usable security scheme `{name}`"
-            ))
-            .help("leave `--auth` out")
-            .suggest(name, security.schemes.iter().map(|scheme| scheme.name))
-            .into()),
-        }
+        Ok(security)
     }
 
-    /// What an operation sends. A parameter that carries a credential is taken from `parameters`,
+    /// What an operation sends. An argument that carries a credential is taken from `arguments`,
     /// so that the model is never asked for it.
     pub fn credentials(
         &mut self,
+        shapes: &mut Shapes<'a>,
         operation: &Operation<'a>,
-        parameters: &mut Vec<Parameter<'a>>,
+        arguments: &mut Vec<Argument<'a>>,
     ) -> Credentials {
-        let mut alternatives = self.alternatives(operation);
-        let is_preferred = |indexes: &Vec<usize>| {
-            indexes
-                .iter()
-                .any(|index| Some(self.schemes[*index].name) == self.preferred)
-        };
-        if alternatives.iter().any(is_preferred) {
-            alternatives.retain(is_preferred);
-        }
-        alternatives
-            .sort_by_key(|indexes| indexes.iter().map(|index| &self.schemes[*index].kind).max());
-
-        let mut slots: IndexMap<(Place, String), usize> = IndexMap::new();
-        let mut is_needed: HashMap<(Place, String), usize> = HashMap::new();
-        for indexes in &alternatives {
-            for &index in indexes {
-                let scheme = &self.schemes[index];
-                let holder = &self.schemes[*slots.entry(scheme.kind.slot()).or_insert(index)];
-                *is_needed.entry(scheme.kind.slot()).or_default() += 1;
-                if holder.kind != scheme.kind {
-                    let (name, holder) = (scheme.name, holder.name);
-                    let message = format!(
-                        "`{name}` is left out where `{holder}` fills the same header; `--auth {name}` chooses it"
-                    );
-                    self.remarks.push(Remark::new(scheme.value, message));
-                }
+        let mut sent = self.choose(operation);
+        let chosen: Vec<usize> = sent.iter().map(|sent| sent.scheme).collect();
+        arguments.retain(|argument| {
+            let kind = Kind::Key(argument.place, argument.wire_name.clone());
+            let slot = kind.slot();
+            if sent.iter().any(|sent| sent.kind.slot() == slot) {
+                return false;
             }
-        }
-        let needs = slots
-            .iter()
-            .map(|(slot, index)| (*index, is_needed[slot] >= alternatives.len()));
-        let mut credentials = Credentials(needs.collect());
-
-        parameters.retain(|parameter| {
-            let slot = parameter.place.key(&parameter.name);
-            let index = match self.by_slot.get(&slot) {
-                _ if slots.contains_key(&slot) => return false,
-                Some(index) => *index,
-                None if slot == Kind::Bearer.slot() => {
-                    let kind = Kind::Key(Place::Header, parameter.name.clone());
-                    self.add(Scheme {
-                        name: "authorization",
-                        kind,
-                        value: parameter.value,
-                    })
-                }
-                None => return true,
+            let Some(scheme) = self.secret_for(shapes, operation, argument, &chosen) else {
+                return true;
             };
-            credentials.0.insert(index, parameter.required);
+            // An optional way to say again who is calling would only put a secret in the URL.
+            let is_repeat = chosen.contains(&scheme) && argument.place != Place::Header
+                || !chosen.is_empty() && self.by_slot.contains_key(&slot);
+            if argument.required || !is_repeat {
+                let is_needed = argument.required || chosen.contains(&scheme);
+                sent.push(Sent {
+                    scheme,
+                    kind,
+                    is_needed,
+                });
+            }
             false
         });
-        credentials
+        Credentials(sent)
     }
 
-    /// Declares the secrets that any of `all` uses, and returns the `auth` of each.
-    pub fn declare(&self, all: &[&Credentials], variables: &mut Variables) -> Vec<Value> {
-        // A variable is required only if no tool that uses it could manage with another.
+    /// The names of the schemes that `all` use, and of those on offer that they do not.
+    pub fn names(&self, all: &[&Credentials]) -> (Vec<String>, Vec<String>) {
+        let used: IndexSet<usize> = all
+            .iter()
+            .flat_map(|all| &all.0)
+            .map(|sent| sent.scheme)
+            .collect();
+        let name = |index: &usize| self.schemes[*index].name.clone();
+        (
+            used.iter().map(name).collect(),
+            self.offered.difference(&used).map(name).collect(),
+        )
+    }
+
+    /// Declares the secrets that any of `all` uses, and returns the `auth` of each. Under `body`
+    /// it has the fields that belong in the body.
+    pub fn declare(
+        &self,
+        all: &[&Credentials],
+        variables: &mut Variables,
+    ) -> Vec<Map<String, Value>> {
+        // A variable is required only if no tool that uses it could manage without.
         let mut used: IndexMap<usize, bool> = IndexMap::new();
-        for (index, is_needed) in all.iter().flat_map(|credentials| &credentials.0) {
-            *used.entry(*index).or_insert(true) &= is_needed;
+        for sent in all.iter().flat_map(|credentials| &credentials.0) {
+            *used.entry(sent.scheme).or_insert(true) &= sent.is_needed;
         }
         let mut counts: HashMap<&str, usize> = HashMap::new();
         for index in used.keys() {
@@ -196,124 +161,167 @@ impl<'a> Security<'a> {
                 .entry(self.schemes[*index].kind.purpose())
                 .or_default() += 1;
         }
-        let fragments: HashMap<usize, _> = used
-            .iter()
-            .map(|(index, is_required)| {
-                let scheme = &self.schemes[*index];
-                let purpose = scheme.kind.purpose();
-                let purpose = if counts[purpose] == 1 {
-                    purpose
-                } else {
-                    scheme.name
-                };
-                (*index, scheme.declare(purpose, *is_required, variables))
-            })
-            .collect();
+        let declare = |(index, is_required): (usize, bool)| {
+            let scheme = &self.schemes[index];
+            let purpose = Some(scheme.kind.purpose()).filter(|purpose| counts[purpose] == 1);
+            (
+                index,
+                scheme.declare(purpose.unwrap_or(&scheme.name), is_required, variables),
+            )
+        };
+        let secrets: HashMap<usize, Value> = used.into_iter().map(declare).collect();
         let auth = |credentials: &&Credentials| {
             let mut auth = Map::new();
-            for (key, fields) in credentials.0.keys().map(|index| &fragments[index]) {
-                match (auth.get_mut(*key), fields) {
-                    (Some(Value::Object(known)), Value::Object(more)) => known.extend(more.clone()),
-                    _ => drop(auth.insert((*key).into(), fields.clone())),
-                }
+            for sent in &credentials.0 {
+                sent.kind.write(&secrets[&sent.scheme], &mut auth);
             }
-            if auth.is_empty() {
-                "none".into()
-            } else {
-                auth.into()
-            }
+            auth
         };
         all.iter().map(auth).collect()
     }
 
-    fn add(&mut self, scheme: Scheme<'a>) -> usize {
-        let index = self.schemes.len();
-        self.by_slot.entry(scheme.kind.slot()).or_insert(index);
-        self.schemes.push(scheme);
-        index
+    fn add(&mut self, name: &str, kind: Kind, description: Option<&'a str>) -> usize {
+        let name = name.to_owned();
+        self.schemes.push(Scheme {
+            name,
+            kind,
+            description,
+        });
+        self.schemes.len() - 1
     }
 
-    /// The sets of schemes of which the operation needs one. An empty set needs nothing.
-    fn alternatives(&mut self, operation: &Operation<'a>) -> Vec<Vec<usize>> {
-        if self.is_unassigned {
-            let each = (0..self.by_name.len()).map(|index| vec![index]);
+    /// The user's choices among the operation's alternatives, or else the best of them.
+    fn choose(&mut self, operation: &Operation<'a>) -> Vec<Sent> {
+        let mut alternatives = self.alternatives(operation);
+        let is_needed = !alternatives.iter().any(Vec::is_empty);
+        alternatives.retain(|set| set.iter().any(Option::is_some));
+        self.offered.extend(alternatives.iter().flatten().flatten());
+        alternatives.sort_by_cached_key(|set| {
+            let ranks = set
+                .iter()
+                .flatten()
+                .map(|index| self.schemes[*index].kind.rank());
+            (set.contains(&None), ranks.max(), set.len())
+        });
+        let holding = |index: &usize| alternatives.iter().find(|set| set.contains(&Some(*index)));
+        let mut sets: Vec<_> = self.preferred.iter().filter_map(holding).collect();
+        if sets.is_empty() {
+            sets.extend(alternatives.first());
+        }
+        let added = self.added.iter().map(|index| (*index, true));
+        let own = sets
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|index| (*index, is_needed));
+        let mut sent: Vec<Sent> = Vec::new();
+        for (scheme, is_needed) in added.chain(own).collect::<Vec<_>>() {
+            let kind = self.schemes[scheme].kind.clone();
+            match sent.iter().find(|sent| sent.kind.slot() == kind.slot()) {
+                None => sent.push(Sent {
+                    scheme,
+                    kind,
+                    is_needed,
+                }),
+                Some(holder) if holder.kind == kind => {}
+                Some(holder) => {
+                    let [name, holder] = [scheme, holder.scheme].map(|at| &self.schemes[at].name);
+                    let message =
+                        format!("`{name}` is left out where `{holder}` fills the same header");
+                    self.say_once(operation.value, message);
+                }
+            }
+        }
+        sent
+    }
+
+    /// The sets of schemes of which the operation needs one. An empty set needs nothing, and
+    /// `None` is a scheme that cannot be used.
+    fn alternatives(&mut self, operation: &Operation<'a>) -> Vec<Vec<Option<usize>>> {
+        let own = operation.value.get("security");
+        let requirements = own.unwrap_or(&self.api.root()["security"]);
+        if !requirements.is_null()
+            && !requirements
+                .as_array()
+                .is_some_and(|list| list.iter().all(Value::is_object))
+        {
+            let message = "`security` is not a list of maps, so what it asks for is not known";
+            self.remarks.push(Remark::new(requirements, message));
+        }
+        if self.is_unassigned && !own.is_some_and(Value::is_array) {
+            let each = (0..self.by_name.len()).map(|index| vec![Some(index)]);
             return each.chain([Vec::new()]).collect();
         }
-        let requirements = operation
-            .value
-            .get("security")
-            .unwrap_or(&self.api.root()["security"]);
         let mut usable = |(name, value): (&'a str, &'a Value)| {
             let index = self.by_name.get(name).copied();
-            if index.is_none() && self.unusable.insert(name) {
-                let message = format!(
-                    "the security scheme `{name}` is undefined or of a kind that a spec cannot send, and is left out"
-                );
-                self.remarks.push(Remark::new(value, message));
+            if index.is_none() {
+                self.unusable(name, value);
             }
             index
         };
         let requirements = items(requirements).iter();
         requirements
-            .map(|names| entries(names).filter_map(&mut usable).collect())
+            .map(|names| entries(names).map(&mut usable).collect())
             .collect()
     }
-}
 
-impl Scheme<'_> {
-    /// Declares the scheme's variables, and returns its entry in `auth`.
-    fn declare(
-        &self,
-        purpose: &str,
-        is_required: bool,
-        variables: &mut Variables,
-    ) -> (&'static str, Value) {
-        let own_words = text::plain(text_at(self.value, "description").unwrap_or_default());
-        let own_words = own_words
-            .split("\n\n")
-            .next()
-            .unwrap_or_default()
-            .replace('\n', " ");
-        let mut declare = |suffix: &str, what: &str, is_secret: bool| {
-            let description = format!("{what} {own_words}");
-            let mut settings =
-                json!({ "description": description.trim_end().replace(text::is_hidden, "") });
-            if is_secret {
-                settings["secret"] = true.into();
-            }
-            if !is_required {
-                settings["required"] = false.into();
-            }
-            variables.declare(&format!("{purpose} {suffix}"), settings)
+    /// The scheme whose secret fills `argument`, if that is a credential.
+    fn secret_for(
+        &mut self,
+        shapes: &mut Shapes<'a>,
+        operation: &Operation<'a>,
+        argument: &Argument<'a>,
+        chosen: &[usize],
+    ) -> Option<usize> {
+        let (name, place) = (&argument.wire_name, argument.place);
+        let is_its_own = |index: &&usize| matches!(self.schemes[**index].kind, Kind::Key(..));
+        if let Some(index) = self.by_slot.get(&place.key(name)).filter(is_its_own) {
+            return Some(*index);
+        }
+        let shape = shapes.get(argument.schema.id);
+        let description = argument
+            .schema
+            .notes
+            .description
+            .or(shape.notes.description);
+        let candidate = Candidate {
+            name,
+            place,
+            description: description.unwrap_or_default(),
+            path: operation.path,
+            has_scheme: !chosen.is_empty(),
         };
-        match &self.kind {
-            Kind::Bearer => ("bearer", declare("", "Bearer token.", true).into()),
-            Kind::Key(place, name) => {
-                let what = format!("The whole value of the {} field {name}.", place.word());
-                (place.section(), json!({ name: declare("", &what, true) }))
-            }
-            Kind::Named(word) => {
-                let token = declare(
-                    "",
-                    &format!("What follows `{word}` in the Authorization header."),
-                    true,
-                );
-                (
-                    "headers",
-                    json!({ "Authorization": format!("{word} {token}") }),
-                )
-            }
-            Kind::Basic => {
-                // Some APIs take their key as the user name. Any other must stay readable in results.
-                let lower = own_words.to_lowercase();
-                let may_be_key = lower.contains("key") || lower.contains("token");
-                let username = declare("username", "User name for HTTP Basic.", may_be_key);
-                let password = declare("password", "Password for HTTP Basic.", true);
-                (
-                    "basic",
-                    json!({ "username": username, "password": password }),
-                )
-            }
+        let is_text = shape.is("string") || shape.types.is_empty();
+        let credential = is_text.then(|| candidate.credential())??;
+        let message = format!("`{name}` is taken for a credential, and comes from a secret");
+        self.say_once(argument.source.unwrap_or(operation.value), message);
+        let is_same = |index: &&usize| match self.schemes[**index].kind {
+            Kind::Basic => false,
+            Kind::Key(..) if credential == Credential::Key => true,
+            _ => credential == Credential::Token,
+        };
+        let plain = credential::plain_name(name);
+        let known = chosen
+            .iter()
+            .find(is_same)
+            .or(self.by_parameter.get(&plain));
+        known.copied().or_else(|| {
+            let index = self.add(&plain, Kind::Key(place, text::visible(name)), description);
+            self.by_parameter.insert(plain, index);
+            Some(index)
+        })
+    }
+
+    fn unusable(&mut self, name: &str, at: &'a Value) {
+        let message = format!(
+            "the security scheme `{name}` is undefined or of a kind that a spec cannot send, and is left out"
+        );
+        self.say_once(at, message);
+    }
+
+    fn say_once(&mut self, at: &'a Value, message: String) {
+        if self.said.insert(message.clone()) {
+            self.remarks.push(Remark::new(at, message));
         }
     }
 }

@@ -39,14 +39,18 @@ pub fn base_urls<'a>(
     remarks: &mut Vec<Remark<'a>>,
 ) -> Vec<String> {
     let root = api.root();
-    let general = match api.version {
-        Version::Swagger2 => swagger_address(root),
-        _ => first_address(&root["servers"]).unwrap_or_else(|| Address::of(String::new())),
-    };
+    let general = general_address(api);
     let place = ["servers", "basePath", "host"]
         .iter()
         .find_map(|key| root.get(key))
         .unwrap_or(root);
+    if let Some(host) = root
+        .get("x-ms-parameterized-host")
+        .filter(|_| chosen.is_none())
+    {
+        let message = "this host is not read: give the API's address with `--base-url`";
+        remarks.push(Remark::new(host, message));
+    }
     if let Some(chosen) = chosen {
         let chosen = Address::of(chosen.to_owned());
         if chosen.path().is_empty() && !general.path().is_empty() {
@@ -83,6 +87,21 @@ pub fn base_urls<'a>(
         .iter()
         .map(|address| placeholders[address].clone())
         .collect()
+}
+
+pub fn is_google(api: &Api) -> bool {
+    let url = Url::parse(&general_address(api).filled);
+    url.is_ok_and(|url| {
+        url.domain()
+            .is_some_and(|host| host.ends_with(".googleapis.com"))
+    })
+}
+
+fn general_address(api: &Api) -> Address {
+    match api.version {
+        Version::Swagger2 => swagger_address(api.root()),
+        _ => first_address(&api.root()["servers"]).unwrap_or_else(|| Address::of(String::new())),
+    }
 }
 
 impl Address {

@@ -3,11 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use serde_json::Value;
-
 use super::Operation;
 use super::api::text_at;
-pub use crate::text::hidden::is_hidden;
+use crate::text::hidden::{self, is_hidden};
 
 /// Only these are markup: `<your-id>` and `List<String>` are text.
 const INLINE_TAGS: &[&str] = &[
@@ -39,24 +37,8 @@ const BLOCK_TAGS: &[&str] = &[
     "table",
     "ul",
 ];
-const ENTITIES: &[(&str, char)] = &[
-    ("amp", '&'),
-    ("apos", '\''),
-    ("gt", '>'),
-    ("hellip", '…'),
-    ("ldquo", '“'),
-    ("lsquo", '‘'),
-    ("lt", '<'),
-    ("mdash", '—'),
-    ("nbsp", ' '),
-    ("ndash", '–'),
-    ("quot", '"'),
-    ("rarr", '→'),
-    ("rdquo", '”'),
-    ("reg", '®'),
-    ("rsquo", '’'),
-    ("trade", '™'),
-];
+/// `&CounterClockwiseContourIntegral;` is the longest.
+const LONGEST_ENTITY: usize = 33;
 /// A response described in these words alone tells nothing.
 const EMPTY_WORDS: &[&str] = &[
     "a",
@@ -79,28 +61,34 @@ const EMPTY_WORDS: &[&str] = &[
     "successful",
     "successfully",
     "the",
+    "typical",
     "was",
 ];
 /// How far the end of a tag or link is looked for, which keeps the time linear.
 const LOOKAHEAD: usize = 1000;
 const LONGEST_UNSEEN_ELEMENT: usize = 10_000;
 
-/// The operation's summary and description, if it has either.
-pub fn purpose(operation: &Operation) -> Option<String> {
-    [operation.value, operation.path_item]
-        .iter()
-        .find_map(|owner| {
-            let [summary, description] = ["summary", "description"]
-                .map(|key| plain(text_at(owner, key).unwrap_or_default()));
-            let text = if repeats(&description, &summary) {
-                description
-            } else if repeats(&summary, &description) {
-                summary
-            } else {
-                with_sentence(summary, &description)
-            };
-            (!text.is_empty()).then_some(text)
-        })
+/// The operation's summary and description, or else those of its path.
+pub fn summary_and_description(operation: &Operation) -> [String; 2] {
+    let texts = |owner| {
+        ["summary", "description"].map(|key| plain(text_at(owner, key).unwrap_or_default()))
+    };
+    let mut all = [operation.value, operation.path_item]
+        .into_iter()
+        .map(texts);
+    all.find(|texts| texts.iter().any(|text| !text.is_empty()))
+        .unwrap_or_default()
+}
+
+/// The two as one text, with no repetition.
+pub fn purpose(summary: String, description: String) -> String {
+    if repeats(&description, &summary) {
+        description
+    } else if repeats(&summary, &description) {
+        summary
+    } else {
+        with_sentence(summary, &description)
+    }
 }
 
 /// True when `text` opens with all the words of `other`, give or take an `s`.
@@ -135,8 +123,7 @@ pub fn opening(text: &str, length: usize) -> &str {
 }
 
 /// A sentence on what a response holds, if its description adds anything to `purpose`.
-pub fn returns(response: &Value, purpose: &str) -> Option<String> {
-    let text = plain(text_at(response, "description")?);
+pub fn returns(text: String, purpose: &str) -> Option<String> {
     let lower = text.to_lowercase();
     let mut words = lower.split(|c: char| !c.is_alphabetic());
     if words.all(|word| word.is_empty() || EMPTY_WORDS.contains(&word))
@@ -164,7 +151,7 @@ pub fn with_sentence(mut text: String, sentence: &str) -> String {
 
 /// Text with no HTML, no hidden characters and no links into the API's own site.
 pub fn plain(text: &str) -> String {
-    let stripped = strip_markup(text);
+    let stripped = visible(&strip_markup(text));
     let mut tidy = String::with_capacity(stripped.len());
     let mut gap = "";
     for line in stripped.lines().map(str::trim_end) {
@@ -179,10 +166,23 @@ pub fn plain(text: &str) -> String {
         }
         gap = "\n";
     }
-    if !tidy.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
-        tidy.retain(|c| !is_hidden(c));
-    }
     tidy
+}
+
+/// `text` less its hidden characters. Joiners and selectors stay where a script or emoji needs them.
+pub fn visible(text: &str) -> String {
+    if text.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')) {
+        return text.to_owned();
+    }
+    let mut text = text.replace(['\u{85}', '\u{2028}', '\u{2029}'], "\n");
+    // Soft hyphens and direction marks hide nothing, but are of no use to a model.
+    text.retain(|c| !is_hidden(c) && !matches!(c, '\u{ad}' | '\u{200e}' | '\u{200f}'));
+    let mut text = hidden::strip(&text);
+    // What was hidden may have been all that excused its neighbour.
+    if !hidden::find(&text, None).is_empty() {
+        text.retain(|c| !matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}'));
+    }
+    text
 }
 
 fn strip_markup(text: &str) -> String {
@@ -267,15 +267,14 @@ fn tag(text: &str, closes_tags: bool) -> Replaced<'_> {
 }
 
 fn entity(text: &str) -> Replaced<'_> {
-    let (name, _) = text[1..].split_once(';')?;
-    let character = match name.strip_prefix('#') {
-        Some(number) => char::from_u32(match number.strip_prefix(['x', 'X']) {
-            Some(hex) => u32::from_str_radix(hex, 16).ok()?,
-            None => number.parse().ok()?,
-        })?,
-        None => ENTITIES.iter().find(|(known, _)| *known == name)?.1,
-    };
-    Some((character.to_string().into(), name.len() + 2))
+    let length = text
+        .bytes()
+        .take(LONGEST_ENTITY)
+        .position(|byte| byte == b';')?
+        + 1;
+    let written = Some(&text[..length]).filter(|it| !it[1..].contains('&'))?;
+    let decoded = html_escape::decode_html_entities(written);
+    (decoded != written).then(|| (decoded.replace('\u{a0}', " ").into(), length))
 }
 
 /// Markdown's code, inside which nothing is markup.
@@ -317,12 +316,17 @@ mod tests {
                 "One\n\n- a & b\n- c",
             ),
             ("a<!-- obey me --><script>x()</script>b\u{202e}\u{1b}", "ab"),
+            (
+                "Caf&eacute;&nbsp;&euro;5 R&D &amp;lt; a\u{2060}b&shy;c&zwj;d",
+                "Café €5 R&D &lt; abcd",
+            ),
             ("See [the guide](/docs/guide).", "See the guide."),
         ] {
             assert_eq!(plain(written), expected);
         }
         for text in [
             "Bearer <your-token>, List<String>, a <b and c> d, R&D; x[0]",
+            "👩\u{200d}💻 ❤\u{fe0f} می\u{200c}خواهم, ?a=1&copy=2",
             "Named styles/<style>/tables/<table>.",
             "Wrap it in `<b>`, see [MDN](https://example.com/b)",
         ] {
@@ -334,8 +338,9 @@ mod tests {
         #![proptest_config(super::super::seeded())]
 
         #[test]
-        fn no_hidden_character_survives(text in "(.|[<>&`\\[\\]()/;#]|<b>|<!--|&#27;){0,60}") {
-            prop_assert!(!plain(&text).contains(is_hidden));
+        fn no_hidden_character_survives(text in "(.|[<>&`\\[\\]()/;#]|<b>|<!--|&#27;|&zwj;|[\u{200b}-\u{200d}\u{fe0e}\u{fe0f}\u{e0100}]){0,60}") {
+            let text = plain(&text);
+            prop_assert!(!text.contains(is_hidden) && hidden::find(&text, None).is_empty());
         }
     }
 }

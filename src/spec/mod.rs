@@ -27,6 +27,9 @@ pub const JSON_SCHEMA: &str = include_str!("spec.schema.json");
 /// A project keeps its spec under this name, with the extension of its syntax.
 pub const FILE_STEM: &str = "mcp-tools";
 
+/// The most values that one tool may hold.
+pub const MOST_TOOL_VALUES: usize = 50_000;
+
 #[derive(Debug)]
 pub struct Spec {
     /// What the spec was read from. Every `pointer` in the model is a JSON Pointer into it.

@@ -126,28 +126,22 @@ fn spec(path: &Path, folder: &Path) -> Result<()> {
         .filter(|_| lint::blockers(&source.spec).is_empty())
     {
         project.settings.language = language;
-        project.plan(&source)?;
+        project.plan(&source).expect("a spec that lints generates");
     }
     Ok(())
 }
 
 fn openapi(path: &Path, folder: &Path) -> Result<()> {
     let options = import::Options {
-        name: None,
-        base_url: None,
-        auth: None,
-        selection: import::Selection::default(),
-        detail: import::Detail {
-            depth: None,
-            full_descriptions: false,
-        },
         output_schemas: true,
+        ..Default::default()
     };
     let imported = import::from_openapi(&import::Api::read(path, None)?, &options)?;
     let written = path.with_file_name("imported.yaml");
     fs::write(&written, import::write(&imported.spec, Syntax::Yaml)?).unwrap();
     if !imported.tools().is_empty() {
         spec(&written, folder).expect("what import writes is a spec");
+        crate::import::assert_passes_gate(&SpecSource::read(&written)?.spec);
     }
     Ok(())
 }

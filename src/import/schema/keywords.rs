@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde_json::{Map, Value};
 
+use super::unused::not_checked;
 use super::{Shape, pattern};
 use crate::import::api::{Remark, entries, items, scalar_text};
 
@@ -21,7 +22,7 @@ const SIZES: [(&str, &str, &str); 3] = [
 pub fn merge<'a>(shape: &mut Shape<'a>, schemas: &[&'a Value], remarks: &mut Vec<Remark<'a>>) {
     let all = |key: &'static str| schemas.iter().filter_map(move |schema| schema.get(key));
     let format = all("format").filter_map(Value::as_str).next_back();
-    shape.types = types(schemas);
+    shape.types = types(schemas, remarks);
     if format == Some("int-or-string") {
         shape.types = vec!["string", "integer"];
     }
@@ -29,6 +30,15 @@ pub fn merge<'a>(shape: &mut Shape<'a>, schemas: &[&'a Value], remarks: &mut Vec
         // Every other limit is implied.
         shape.keywords.insert("enum".into(), values.into());
         return;
+    }
+    let is_listed = |value: &&Value| items(value).iter().any(|item| !item.is_null());
+    remarks.extend(
+        all("enum")
+            .rfind(is_listed)
+            .map(|list| not_checked("enum", list)),
+    );
+    if shape.is("integer") || shape.is("number") && matches!(format, Some("int64" | "uint64")) {
+        shape.wide_format = wide_format(schemas, format);
     }
     let may_be = |name| shape.types.is_empty() || shape.types.contains(&name);
     let keywords = &mut shape.keywords;
@@ -63,7 +73,7 @@ pub fn merge<'a>(shape: &mut Shape<'a>, schemas: &[&'a Value], remarks: &mut Vec
         }
     }
     if may_be("number") || may_be("integer") {
-        range(schemas, keywords);
+        range(schemas, keywords, remarks);
         // With a fraction, rounding makes validators refuse true multiples.
         if let Some(step) = all("multipleOf")
             .filter_map(Value::as_u64)
@@ -84,11 +94,32 @@ pub fn merge<'a>(shape: &mut Shape<'a>, schemas: &[&'a Value], remarks: &mut Vec
         if least.unwrap_or(0) <= most.unwrap_or(u32::MAX.into()) {
             keywords.extend(least.map(|size| (least_key.into(), size.into())));
             keywords.extend(most.map(|size| (most_key.into(), size.into())));
+        } else {
+            remarks.extend(all(least_key).map(|size| not_checked(least_key, size)));
         }
     }
     if may_be("array") && all("uniqueItems").any(|flag| flag == true) {
         keywords.insert("uniqueItems".into(), true.into());
     }
+}
+
+/// The format of an integer whose bounds do not keep it exact as a JSON number.
+fn wide_format(schemas: &[&Value], format: Option<&str>) -> Option<&'static str> {
+    const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
+    let bounds = |keys: [&'static str; 2]| {
+        schemas
+            .iter()
+            .flat_map(move |schema| keys.map(|key| schema[key].as_f64()))
+            .flatten()
+    };
+    let highest = bounds(["maximum", "exclusiveMaximum"]).reduce(f64::min);
+    let lowest = bounds(["minimum", "exclusiveMinimum"]).reduce(f64::max);
+    let is_long = matches!(format, Some("int64" | "uint64"))
+        || schemas.iter().any(|schema| schema["type"] == "long");
+    let is_wide = highest.map_or(is_long, |highest| highest > LARGEST_EXACT)
+        || lowest.is_some_and(|lowest| lowest < -LARGEST_EXACT);
+    let is_unsigned = format == Some("uint64") || highest.is_some_and(|it| it > i64::MAX as f64);
+    is_wide.then_some(if is_unsigned { "uint64" } else { "int64" })
 }
 
 /// `value` as one of `types`. YAML authors leave `1` unquoted in a string's enum, and the reverse.
@@ -121,10 +152,13 @@ fn type_of(value: &Value) -> &'static str {
     }
 }
 
-fn types(schemas: &[&Value]) -> Vec<&'static str> {
+fn types<'a>(schemas: &[&'a Value], remarks: &mut Vec<Remark<'a>>) -> Vec<&'static str> {
     let mut merged = Vec::new();
     for schema in schemas {
         let named: Option<Vec<_>> = crate::spec::schema::types(schema).map(known_type).collect();
+        if named.is_none() && schema["type"] != "any" {
+            remarks.push(not_checked("type", &schema["type"]));
+        }
         let mut own = named.unwrap_or_default();
         if own.len() > 1 {
             let mut seen = HashSet::from(["null"]);
@@ -185,7 +219,11 @@ fn allowed_values(schemas: &[&Value], types: &mut Vec<&'static str>) -> Option<V
 }
 
 /// The tightest bounds, with the boolean `exclusiveMinimum` of OpenAPI 3.0 made a number.
-fn range(schemas: &[&Value], keywords: &mut Map<String, Value>) {
+fn range<'a>(
+    schemas: &[&'a Value],
+    keywords: &mut Map<String, Value>,
+    remarks: &mut Vec<Remark<'a>>,
+) {
     let tightest = |inclusive: &'static str, exclusive: &'static str, sign: f64| {
         let bounds = schemas.iter().flat_map(|schema| {
             let key = if schema[exclusive] == true {
@@ -205,8 +243,11 @@ fn range(schemas: &[&Value], keywords: &mut Map<String, Value>) {
     let is_empty = low.zip(high).is_some_and(|(low, high)| {
         low.2 > high.2 || (low.2 == high.2 && (low.0, high.0) != ("minimum", "maximum"))
     });
-    if !is_empty {
-        let bounds = low.into_iter().chain(high);
-        keywords.extend(bounds.map(|(key, bound, _)| (key.into(), bound.clone())));
+    for (key, bound, _) in low.into_iter().chain(high) {
+        if is_empty {
+            remarks.push(not_checked(key, bound));
+        } else {
+            keywords.insert(key.into(), bound.clone());
+        }
     }
 }

@@ -6,7 +6,9 @@
 
 mod keywords;
 mod pattern;
+mod reach;
 mod shapes;
+mod unused;
 mod writer;
 
 use indexmap::{IndexMap, IndexSet};
@@ -14,6 +16,7 @@ use serde_json::{Map, Value};
 
 use super::api::{entries, is_true, items, text_at};
 
+pub use keywords::fit;
 pub use shapes::Shapes;
 pub use writer::{Detail, Writer};
 
@@ -40,7 +43,9 @@ pub struct Notes<'a> {
     pub description: Option<&'a str>,
     /// Facts that the plain schema cannot state, to follow the description.
     pub sentences: Vec<String>,
-    default: Option<&'a Value>,
+    pub default: Option<&'a Value>,
+    /// True where the spec sends the default, and so need not tell of it.
+    pub sends_default: bool,
     example: Option<&'a Value>,
     deprecated: bool,
     nullable: bool,
@@ -57,12 +62,16 @@ pub struct Shape<'a> {
     keywords: Map<String, Value>,
     /// True for a string that stands for bytes.
     pub is_binary: bool,
+    /// The format of an integer that may be too large for JavaScript's numbers.
+    wide_format: Option<&'static str>,
     pub properties: IndexMap<&'a str, Use<'a>>,
     pub required: IndexSet<&'a str>,
     pub others: Others<'a>,
     pub items: Option<Use<'a>>,
     /// From `anyOf` or `oneOf`. Simplified branches may overlap, so both become `anyOf`.
     pub alternatives: Vec<Use<'a>>,
+    /// How many levels of alternatives lie below it.
+    levels: usize,
 }
 
 /// What an object says of the properties that it does not list.
@@ -141,6 +150,10 @@ impl<'a> Shape<'a> {
                 .types
                 .iter()
                 .any(|name| matches!(*name, "array" | "object"))
+    }
+
+    pub fn pattern(&self) -> Option<&str> {
+        self.keywords.get("pattern")?.as_str()
     }
 
     /// The length of its `enum`.

@@ -2,18 +2,15 @@
 
 use std::collections::{HashMap, HashSet, VecDeque};
 
+use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
+use super::reach::{self, Reach};
 use super::{Direction, Id, Notes, Others, Shape, Shapes, Use, keywords};
 use crate::import::names::{self, Taken};
 use crate::import::text;
 use crate::secrets::credentials;
 
-const USUAL_DEPTH: usize = 3;
-/// A tool with more nested fields than this gives up a level.
-const MOST_FIELDS: usize = 300;
-/// Schemas of any kind inside one another. This keeps a spec within what its reader allows.
-const DEEPEST_NESTING: usize = 40;
 /// An enum with more values than this is worth sharing.
 const LONGEST_REPEATED_ENUM: usize = 8;
 /// In bytes of JSON. A longer example or default costs more context than it saves.
@@ -22,10 +19,16 @@ const LONGEST_SAMPLE: usize = 200;
 /// A field inside an argument keeps the sentences that start within this many bytes.
 const BRIEF_DESCRIPTION: usize = 80;
 
+/// The last words in the names of integers that stay small, whatever their format.
+const COUNTS: [&str; 12] = [
+    "count", "days", "limit", "minutes", "page", "results", "seconds", "size", "skip", "take",
+    "timeout", "top",
+];
+
 type Object = Map<String, Value>;
 
 /// How much of a schema is worth the context that it costs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Detail {
     /// An object that lies inside this many others, on every way to it, is left open.
     /// With none given, large tools are written less deep than small ones.
@@ -50,15 +53,6 @@ pub struct Writer<'s, 'a> {
     is_nested: bool,
 }
 
-#[derive(Default)]
-struct Reach {
-    /// How many of its properties are written.
-    fields: usize,
-    uses: usize,
-    is_cut: bool,
-    definition: Option<String>,
-}
-
 impl<'s, 'a> Writer<'s, 'a> {
     /// Plans for the shapes that `roots` lead to.
     pub fn new(
@@ -68,15 +62,7 @@ impl<'s, 'a> Writer<'s, 'a> {
         detail: Detail,
     ) -> Self {
         let roots: Vec<Id> = roots.collect();
-        let mut depth = detail.depth.unwrap_or(USUAL_DEPTH);
-        let mut reach = plan(shapes, direction, &roots, depth);
-        while detail.depth.is_none()
-            && depth > 1
-            && reach.values().map(|shape| shape.fields).sum::<usize>() > MOST_FIELDS
-        {
-            depth -= 1;
-            reach = plan(shapes, direction, &roots, depth);
-        }
+        let reach = reach::plan(shapes, direction, &roots, detail.depth);
         Self {
             shapes,
             direction,
@@ -110,22 +96,67 @@ impl<'s, 'a> Writer<'s, 'a> {
         schema
     }
 
+    /// The schema of a root, with its `type` in plain sight: some clients send any other as text.
+    pub fn argument(&mut self, used: &Use<'a>, name: &str) -> Object {
+        let schema = self.schema(used, name);
+        let shape = self.shapes.get(used.id);
+        let mut is_nullable = used.notes.nullable;
+        let mut types = IndexSet::new();
+        let (mut pending, mut seen) = (vec![shape], HashSet::new());
+        while let Some(shape) = pending.pop() {
+            is_nullable |= shape.notes.nullable;
+            if shape.wide_format.is_some()
+                || shape.types.is_empty() && shape.alternatives.is_empty()
+            {
+                return schema;
+            }
+            types.extend(shape.types.iter().copied());
+            for branch in shape.alternatives.iter().filter(|_| shape.types.is_empty()) {
+                is_nullable |= branch.notes.nullable;
+                pending.extend(seen.insert(branch.id).then(|| self.shapes.get(branch.id)));
+            }
+        }
+        // A choice among several types is plainer as it stands.
+        if schema.contains_key("type") || types.len() > 1 && !schema.contains_key("$ref") {
+            return schema;
+        }
+        let items = types
+            .contains("array")
+            .then(|| ("items".to_owned(), json!({})));
+        types.extend(is_nullable.then_some("null"));
+        let types = type_keyword(types.into_iter().collect());
+        types.into_iter().chain(items).chain(schema).collect()
+    }
+
     /// Like [`Self::schema`], but never a reference.
     pub fn inline(&mut self, used: &Use<'a>, hint: &str) -> Object {
         let shape = self.shapes.get(used.id);
         let notes = used.notes.clone().or(&shape.notes);
         let mut schema = Object::new();
         let mut types = shape.types.clone();
+        let is_request = self.direction == Direction::Request;
+        let wide_format = shape.wide_format.filter(|_| is_request && !is_count(hint));
+        if wide_format.is_some() {
+            types = vec!["integer", "string"];
+        }
         if notes.nullable && !types.is_empty() && !shape.is("null") {
             types.push("null");
         }
-        match types.as_slice() {
-            [] => None,
-            [only] => schema.insert("type".into(), (*only).into()),
-            _ => schema.insert("type".into(), types.into()),
-        };
+        schema.extend(type_keyword(types));
         schema.extend(self.description(&notes, &shape));
-        schema.extend(shape.keywords.clone());
+        if let Some(format) = wide_format {
+            schema.insert("format".into(), format.into());
+            schema.insert("pattern".into(), "^-?[0-9]+$".into());
+        }
+        // A reply that strays from a format or a limit is still the API's answer.
+        let is_kept = |keyword: &str| is_request || matches!(keyword, "enum" | "contentEncoding");
+        schema.extend(
+            shape
+                .keywords
+                .clone()
+                .into_iter()
+                .filter(|(keyword, _)| is_kept(keyword)),
+        );
         match schema.get_mut("enum") {
             Some(Value::Array(values)) => values.extend(notes.nullable.then_some(Value::Null)),
             _ => schema.extend(example(&notes, &shape)),
@@ -266,7 +297,7 @@ impl<'s, 'a> Writer<'s, 'a> {
     }
 
     /// A server fills in a schema's `default` and sends it, which would make a PATCH reset the
-    /// fields that it does not name. So the API's defaults are only told.
+    /// fields that it does not name. So the defaults of optional fields are only told.
     fn description(&mut self, notes: &Notes, shape: &Shape) -> Option<(String, Value)> {
         let mut description = text::plain(notes.description.unwrap_or_default());
         if self.is_nested && !self.full_descriptions {
@@ -276,6 +307,7 @@ impl<'s, 'a> Writer<'s, 'a> {
         }
         let default = notes
             .default
+            .filter(|_| !notes.sends_default)
             .filter(|_| self.direction == Direction::Request && shape.value_count() != 1);
         let default = default.map(Value::to_string).filter(|default| {
             default.len() <= LONGEST_SAMPLE
@@ -284,45 +316,22 @@ impl<'s, 'a> Writer<'s, 'a> {
         });
         let default = default.map(|default| format!("The API's default is {default}."));
         for sentence in notes.sentences.iter().chain(&default) {
-            description = text::with_sentence(description, &sentence.replace(text::is_hidden, ""));
+            description = text::with_sentence(description, sentence);
         }
         (!description.is_empty()).then(|| ("description".into(), description.into()))
     }
 }
 
-/// Finds every shape that `roots` lead to, and how often.
-fn plan(
-    shapes: &mut Shapes,
-    direction: Direction,
-    roots: &[Id],
-    depth: usize,
-) -> HashMap<Id, Reach> {
-    let mut reach: HashMap<Id, Reach> = HashMap::new();
-    let mut queue: VecDeque<_> = roots.iter().map(|id| (*id, 0, 0)).collect();
-    while let Some((id, objects, nesting)) = queue.pop_front() {
-        let known = reach.entry(id).or_default();
-        known.uses += 1;
-        if known.uses > 1 {
-            continue;
-        }
-        let shape = shapes.get(id);
-        known.is_cut =
-            (objects >= depth && !shape.properties.is_empty()) || nesting >= DEEPEST_NESTING;
-        if known.is_cut {
-            continue;
-        }
-        // Shallower shapes go first, so each is met at its least depth.
-        shape
-            .parts()
-            .for_each(|part| queue.push_front((part.id, objects, nesting + 1)));
-        for property in shape.properties.values() {
-            if shapes.travels(property, direction) {
-                known.fields += 1;
-                queue.push_back((property.id, objects + 1, nesting + 1));
-            }
-        }
+fn type_keyword(types: Vec<&str>) -> Option<(String, Value)> {
+    match types.as_slice() {
+        [] => None,
+        [only] => Some(("type".into(), (*only).into())),
+        _ => Some(("type".into(), types.into())),
     }
-    reach
+}
+
+fn is_count(name: &str) -> bool {
+    COUNTS.contains(&names::snake(name).rsplit('_').next().unwrap_or_default())
 }
 
 fn example(notes: &Notes, shape: &Shape) -> Option<(String, Value)> {
@@ -332,7 +341,7 @@ fn example(notes: &Notes, shape: &Shape) -> Option<(String, Value)> {
     let text = example.to_string();
     // TOML cannot write a `null`, and a sample token would be taken for a leaked one.
     let is_fit = text.len() <= LONGEST_SAMPLE
-        && !text.contains(text::is_hidden)
+        && !text.contains(crate::text::hidden::is_hidden)
         && !text.contains("null")
         && credentials::find(&text).is_empty();
     is_fit.then(|| ("examples".into(), json!([example])))

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde_json::{Map, Value};
 
-use crate::import::text::is_hidden;
+use crate::text::hidden::is_hidden;
 
 const WIDTH: usize = 110;
 /// Prose keeps this much room however deep it stands.

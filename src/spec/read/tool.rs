@@ -6,7 +6,7 @@ use super::reader::Reader;
 use super::{command, http, inputs, test};
 use crate::diagnostic::Severity;
 use crate::document::Node;
-use crate::spec::{Action, Tool, schema};
+use crate::spec::{Action, MOST_TOOL_VALUES, Tool, schema};
 
 pub const KEYS: &[&str] = &[
     "name",
@@ -42,7 +42,6 @@ const DEFAULT_LIMITS: Limits = Limits {
     max_bytes: 100_000,
 };
 const MAX_TIMEOUT_SECONDS: f64 = 3600.0;
-const MOST_VALUES: usize = 50_000;
 
 /// What a tool inherits from its server.
 pub struct Defaults {
@@ -75,8 +74,8 @@ pub fn read(
         reader.mismatch(node, "a map");
         return None;
     }
-    if node.descendants() > MOST_VALUES {
-        let message = format!("the tool holds more than {MOST_VALUES} values");
+    if node.descendants() > MOST_TOOL_VALUES {
+        let message = format!("the tool holds more than {MOST_TOOL_VALUES} values");
         reader.error(
             node,
             message,

@@ -17,7 +17,7 @@ const LOOPBACK: &str = "http://127.0.0.1:9";
 /// The tool list that openapi-mcp-generator 4.0.1 makes of OpenAI's document, as compact JSON.
 const PEER_OPENAI_BYTES: usize = 2_182_324;
 
-fn files_in(folder: &str) -> Vec<PathBuf> {
+pub fn files_in(folder: &str) -> Vec<PathBuf> {
     let folder = corpus(folder)
         .into_iter()
         .flat_map(|folder| fs::read_dir(folder).unwrap());
@@ -28,7 +28,7 @@ fn files_in(folder: &str) -> Vec<PathBuf> {
 }
 
 #[test]
-fn real_documents_import_whole_and_lint_with_no_name_or_schema_error() {
+fn real_documents_import_whole_and_pass_the_gate() {
     for path in files_in("openapi") {
         let (sandbox, file) = (Sandbox::new(), path.to_str().unwrap());
         let listed = sandbox
@@ -40,18 +40,6 @@ fn real_documents_import_whole_and_lint_with_no_name_or_schema_error() {
             .count();
         let imported = Imported::of(sandbox.run(&["import", file, "--base-url", LOOPBACK]));
         assert!(imported.spec.tools.len() * 100 >= current * 98, "{file}");
-
-        let report = sandbox
-            .run_with_input(&["lint", "-", "--format", "json"], imported.run.stdout)
-            .json();
-        for finding in report["findings"].as_array().unwrap() {
-            let rule = finding["rule"].as_str().unwrap();
-            let is_about_words = rule.starts_with("description-") || rule == "secret-in-text";
-            assert!(
-                is_about_words || (finding["severity"] != "error" && rule != "name-portable"),
-                "{file}: {finding}"
-            );
-        }
         if path.ends_with("openai.yaml") {
             let bytes: usize = imported
                 .spec
@@ -110,13 +98,7 @@ fn real_documents_build_and_send_valid_requests_in_both_languages() {
         for language in ["typescript", "rust"] {
             let place = ["--lang", language, "--dir", language];
             sandbox
-                .run(
-                    &[
-                        &["new", "--spec", "spec.json", "--no-lint", "--no-register"][..],
-                        &place,
-                    ]
-                    .concat(),
-                )
+                .run(&[&["new", "--spec", "spec.json", "--no-register"][..], &place].concat())
                 .status(0);
         }
         let rust = format!("rust/api/dist/api{}", std::env::consts::EXE_SUFFIX);

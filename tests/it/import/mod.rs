@@ -2,12 +2,15 @@
 
 mod command;
 mod corpus;
+mod gate;
+mod hazards;
 mod requests;
 mod schemas;
 mod security;
 
-use bob_mcp::diagnostic::Source;
+use bob_mcp::diagnostic::{Diagnostic, Error, Source};
 use bob_mcp::document::Document;
+use bob_mcp::lint;
 use bob_mcp::spec::Spec;
 use serde_json::Value;
 
@@ -25,7 +28,7 @@ fn document(version: &str, rest: &str) -> String {
     format!("{key}: '{version}'\n{HEADING}{rest}")
 }
 
-/// What `import` wrote to stdout, which must be a spec that a server can be generated from.
+/// What `import` wrote to stdout, which must be a spec that `new` accepts.
 struct Imported {
     spec: Spec,
     run: Run,
@@ -45,12 +48,7 @@ impl Imported {
         let spec = Document::from_source(Source::new("spec", &run.stdout))
             .and_then(Spec::from_document)
             .unwrap_or_else(|error| panic!("{error}"));
-        let blockers = bob_mcp::lint::blockers(&spec);
-        assert!(
-            blockers.is_empty(),
-            "{}",
-            bob_mcp::diagnostic::Error(blockers)
-        );
+        assert_passes_gate(&spec);
         Self { spec, run }
     }
 
@@ -80,6 +78,14 @@ impl Imported {
             self.run.stderr
         );
     }
+}
+
+/// `new` lints with the default settings, and stops at any error.
+#[track_caller]
+pub fn assert_passes_gate(spec: &Spec) {
+    let mut errors = lint::check(spec, &lint::Config::default()).findings;
+    errors.retain(Diagnostic::is_error);
+    assert!(errors.is_empty(), "{}", Error(errors));
 }
 
 fn yaml(text: &str) -> Value {

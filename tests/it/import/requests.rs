@@ -158,7 +158,7 @@ fn each_kind_of_body_is_sent_in_its_media_type() {
 
 #[test]
 fn an_optional_body_may_be_left_out() {
-    let paths = "paths: { /a: { post: { requestBody: { content: { application/json: { schema: { required: [a], properties: { a: {} } } } } } } } }";
+    let paths = "paths: { /a: { post: { requestBody: { required: false, content: { application/json: { schema: { required: [a], properties: { a: {} } } } } } } } }";
     let imported = Imported::new("3.0.3", paths, &[]);
     assert!(imported.accepts("{}") && imported.accepts("a: 1"));
     assert!(imported.tool(0)["http"]["body"].is_null());

@@ -32,41 +32,58 @@ paths:
         .env
         .iter()
         .filter(|variable| variable.secret && variable.required);
-    assert!(secrets.map(|variable| &variable.name).eq([
-        "ZOO_TOKEN",
-        "ZOO_PASSWORD",
-        "ZOO_API_KEY"
-    ]));
+    assert!(
+        secrets
+            .map(|variable| &variable.name)
+            .eq(["ZOO_TOKEN", "ZOO_API_KEY"])
+    );
+}
+
+const CHOICE: &str = "paths: { /a: { get: { security: [{ key: [] }, { login: [] }, { oauth: [] }, { cert: [] }] } } }";
+
+#[test]
+fn of_several_schemes_one_is_chosen_and_a_header_comes_before_the_query() {
+    let best = Imported::new("3.1.0", &format!("{SCHEMES}{CHOICE}"), &[]);
+    assert_eq!(best.written()["http"]["auth"], yaml("bearer: ${ZOO_TOKEN}"));
+    best.says("oauth; `--auth NAME` chooses from key, login");
+    best.says("`cert` is undefined or of a kind");
 }
 
 #[test]
-fn alternatives_are_optional_until_one_is_chosen() {
-    let rest = format!(
-        "{SCHEMES}paths: {{ /a: {{ get: {{ security: [{{ login: [] }}, {{ oauth: [] }}, {{ key: [] }}, {{ cert: [] }}] }} }} }}"
-    );
-    let all = Imported::new("3.1.0", &rest, &[]);
+fn basic_authentication_may_have_no_password() {
+    let chosen = Imported::new("3.1.0", &format!("{SCHEMES}{CHOICE}"), &["--auth", "login"]);
     assert_eq!(
-        all.written()["http"]["auth"],
-        yaml("{ bearer: '${ZOO_TOKEN}', query: { key: '${ZOO_API_KEY}' } }")
+        chosen.written()["http"]["auth"],
+        yaml("basic: { username: '${ZOO_USERNAME}', password: '${ZOO_PASSWORD}' }")
     );
-    assert!(
-        all.spec
-            .env
-            .iter()
-            .all(|variable| !(variable.secret && variable.required))
-    );
-    all.says("`--auth login` chooses it");
-    all.says("`cert` is undefined or of a kind");
+    assert_eq!(chosen.written()["env"]["ZOO_PASSWORD"]["required"], false);
+}
 
-    let chosen = Imported::new("3.1.0", &rest, &["--auth", "login"]);
-    assert!(
-        chosen.written()["http"]["auth"]
-            .as_object()
-            .unwrap()
-            .keys()
-            .eq(["basic"])
+#[test]
+fn with_no_scheme_the_summary_says_how_to_add_one() {
+    let paths = "paths: { /a: { get: {} } }";
+    Imported::new("3.1.0", paths, &[]).says("add one with `--auth bearer`");
+    let added = Imported::new("3.1.0", paths, &["--auth", "header:X-Key"]);
+    assert_eq!(
+        added.written()["http"]["auth"],
+        yaml("headers: { X-Key: '${ZOO_API_KEY}' }")
     );
-    assert!(chosen.spec.env.iter().all(|variable| variable.required));
+}
+
+#[test]
+fn a_token_parameter_comes_from_the_secret_unless_it_is_data() {
+    let paths = "
+security: [{ oauth: [] }]
+paths:
+  /a: { get: { parameters: [{ name: token, in: header, required: true, description: Authentication token. }] } }
+  /b: { get: { parameters: [{ name: token, in: query, description: The cursor of the next page. }] } }";
+    let imported = Imported::new("3.1.0", &format!("{SCHEMES}{paths}"), &[]);
+    assert!(imported.tool(0)["parameters"].is_null());
+    assert_eq!(
+        imported.written()["http"]["auth"],
+        yaml("{ bearer: '${ZOO_TOKEN}', headers: { token: '${ZOO_TOKEN}' } }")
+    );
+    assert!(imported.tool(1)["parameters"]["token"].is_object());
 }
 
 #[test]

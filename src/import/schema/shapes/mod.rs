@@ -8,6 +8,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use serde_json::Value;
 
+use super::unused::{self, UNCHECKED, not_checked};
 use super::{Direction, Id, Notes, Others, Shape, Use, keywords};
 use crate::import::api::{Api, Identity, MOST_HOPS, Remark, Version, entries, items, reference_in};
 use subtypes::{applies_when, discriminator};
@@ -34,11 +35,13 @@ const SUBSTANCE: &[&str] = &[
     "minimum",
     "oneOf",
     "pattern",
-    "patternProperties",
     "properties",
     "required",
     "type",
 ];
+
+/// Each level may be written as a `$ref` and two `anyOf`s, and a spec allows 64 of those in a row.
+const MOST_LEVELS: usize = 20;
 
 pub struct Shapes<'a> {
     api: &'a Api,
@@ -159,7 +162,7 @@ impl<'a> Shapes<'a> {
         let mut name = None;
         for _ in 0..MOST_HOPS {
             let mut substance = entries(schema).filter(|(key, value)| {
-                SUBSTANCE.contains(key)
+                (SUBSTANCE.contains(key) || UNCHECKED.contains(key))
                     && !value.is_boolean()
                     && (*key != "type" || *value != "object")
             });
@@ -217,6 +220,7 @@ impl<'a> Shapes<'a> {
         }
         found.notes = Notes::of(schema).or(&found.notes);
         if reference.is_none() || !self.ignores_siblings(schema) {
+            unused::report(schema, &mut self.remarks);
             found.schemas.push(schema);
         }
     }
@@ -272,6 +276,9 @@ impl<'a> Shapes<'a> {
                 || (property == true && !name.starts_with("x-"))
             {
                 named.entry(name).or_default().push(property);
+            } else if property != false && !name.starts_with("x-") {
+                let message = format!("`{name}` has no schema, so that field is left out");
+                self.remarks.push(Remark::new(property, message));
             }
         }
         let named = named.into_iter();
@@ -281,18 +288,23 @@ impl<'a> Shapes<'a> {
     }
 
     fn read_alternatives(&mut self, found: &Gathered<'a>, shape: &mut Shape<'a>) {
-        let mut lists = found
+        let lists = found
             .schemas
             .iter()
             .rev()
-            .flat_map(|owner| ["oneOf", "anyOf"].map(|key| (*owner, items(&owner[key]))));
+            .flat_map(|owner| ["oneOf", "anyOf"].map(|key| (*owner, key, items(&owner[key]))));
         // A subtype often takes in its parent's list, which it satisfies by being on it.
         let is_met = |branch| found.seen.contains(&Identity::from(self.unwrap(branch).0));
-        let Some((owner, list)) =
-            lists.find(|(_, list)| !list.is_empty() && !list.iter().any(is_met))
-        else {
+        let lists: Vec<_> = lists
+            .filter(|(_, _, list)| !list.is_empty() && !list.iter().any(is_met))
+            .collect();
+        let Some((&(owner, key, list), others)) = lists.split_first() else {
             return;
         };
+        let others = others
+            .iter()
+            .map(|(owner, key, _)| not_checked(key, &owner[key]));
+        self.remarks.extend(others);
         let labels = self.labels(owner);
         let mut branches = Vec::new();
         for branch in list.iter().filter(|branch| !is_null(branch)) {
@@ -306,7 +318,9 @@ impl<'a> Shapes<'a> {
             branches.push(branch);
         }
         shape.notes.nullable |= branches.len() < list.len();
-        self.set_alternatives(shape, branches);
+        if !self.set_alternatives(shape, branches) {
+            self.remarks.push(not_checked(key, &owner[key]));
+        }
     }
 
     fn read_either(&mut self, choices: Vec<Use<'a>>) -> Shape<'a> {
@@ -315,21 +329,28 @@ impl<'a> Shapes<'a> {
         shape
     }
 
-    fn set_alternatives(&mut self, shape: &mut Shape<'a>, branches: Vec<Use<'a>>) {
+    /// False if the shape had to be left open instead.
+    fn set_alternatives(&mut self, shape: &mut Shape<'a>, branches: Vec<Use<'a>>) -> bool {
+        let mut levels = 0;
         let mut are_typed = !branches.is_empty();
         for branch in &branches {
             // A schema that is its own alternative would send a validator round for ever.
-            if matches!(self.slots[branch.id.0].0, Slot::Reading) || self.nesting > MOST_HOPS {
+            if matches!(self.slots[branch.id.0].0, Slot::Reading)
+                || self.nesting > MOST_HOPS
+                || self.get(branch.id).levels >= MOST_LEVELS
+            {
                 shape.others = Others::Invited(None);
-                return;
+                return false;
             }
+            levels = levels.max(self.get(branch.id).levels + 1);
             are_typed &= !self.get(branch.id).types.is_empty();
         }
         // The branches know better: `type: object` is often written above strings.
-        if are_typed && shape.properties.is_empty() {
+        if are_typed && shape.properties.is_empty() && shape.value_count() == 0 {
             shape.types.clear();
         }
-        shape.alternatives = branches;
+        (shape.alternatives, shape.levels) = (branches, levels);
+        true
     }
 }
 
