@@ -3,6 +3,7 @@
 mod config;
 mod import;
 mod lint;
+mod listener;
 mod output;
 mod project;
 mod skill;

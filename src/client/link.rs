@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{Exact, Route, http, modern, stdio};
+use super::listener::Relay;
+use super::{Exact, List, Route, http, modern, stdio};
 use crate::diagnostic::{Diagnostic, Error, Result};
 
 /// The latest revision that Bob speaks. It still has the handshake.
@@ -17,14 +18,15 @@ const HANDSHAKE_VERSION: &str = "2025-11-25";
 pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
 pub const METHOD_NOT_FOUND: i64 = -32601;
 const INVALID_PARAMS: i64 = -32602;
-/// How often a server may ask for a call to be sent again with its `requestState`.
-const MOST_ROUNDS: usize = 10;
+/// How often a server may ask for a request to be sent again, with answers or its `requestState`.
+const MOST_ROUNDS: usize = 50;
 
 pub struct Link {
     pub transport: Transport,
     last_id: u64,
     /// True once the server has turned out to have no handshake.
     pub is_modern: bool,
+    pub relay: Option<Relay>,
 }
 
 /// A JSON-RPC message from the server.
@@ -70,9 +72,10 @@ impl From<Error> for Failure {
 }
 
 impl Link {
-    pub fn open(route: &Route) -> Result<Self> {
+    pub fn open(route: &Route, relay: Option<Relay>) -> Result<Self> {
         Ok(Self {
-            transport: Transport::open(route)?,
+            transport: Transport::open(route, relay.clone())?,
+            relay,
             last_id: 0,
             is_modern: false,
         })
@@ -81,7 +84,7 @@ impl Link {
     pub async fn handshake(&mut self) -> Result<Value, Failure> {
         let params = Params::default()
             .with("protocolVersion", HANDSHAKE_VERSION.into())
-            .with("capabilities", json!({}))
+            .with("capabilities", self.capabilities())
             .with("clientInfo", client_info());
         let greeting = self.request("initialize", params, &[]).await?.value;
         let Some(version) = greeting["protocolVersion"].as_str() else {
@@ -104,8 +107,13 @@ impl Link {
         })
     }
 
-    pub async fn list_tools(&mut self) -> Result<Vec<Value>, Failure> {
-        let mut tools = Vec::new();
+    fn capabilities(&self) -> Value {
+        self.relay.as_ref().map_or(json!({}), Relay::capabilities)
+    }
+
+    pub async fn list(&mut self, list: List) -> Result<Vec<Value>, Failure> {
+        let List { method, key, .. } = list;
+        let mut items = Vec::new();
         let mut pages = HashSet::new();
         let mut cursor = Value::Null;
         loop {
@@ -113,33 +121,30 @@ impl Link {
             // start again.
             let may_be_done = cursor == "";
             let params = Params::default().with("cursor", cursor);
-            let mut page = match self.request("tools/list", params, &[]).await {
+            let mut page = match self.request(method, params, &[]).await {
                 Err(Failure::Refused(error)) if may_be_done && error["code"] == INVALID_PARAMS => {
-                    return Ok(tools);
+                    return Ok(items);
                 }
                 page => page?.value,
             };
-            let Some(listed) = page
-                .get_mut("tools")
-                .map(Value::take)
-                .filter(Value::is_array)
-            else {
-                let message = "the server's reply to `tools/list` has no `tools` list";
+            let Some(listed) = page.get_mut(key).map(Value::take).filter(Value::is_array) else {
+                let message = format!("the server's reply to `{method}` has no `{key}` list");
                 return Err(Diagnostic::error(message).into());
             };
             cursor = page["nextCursor"].take();
             if !cursor.is_null() && !pages.insert((cursor.to_string(), listed.to_string())) {
                 if may_be_done {
-                    return Ok(tools);
+                    return Ok(items);
                 }
-                let message = "the server's tool list never ends: it repeats a `nextCursor`";
+                let message =
+                    format!("the server's `{method}` never ends: it repeats a `nextCursor`");
                 return Err(Diagnostic::error(message).into());
             }
             if let Value::Array(listed) = listed {
-                tools.extend(listed);
+                items.extend(listed);
             }
             if cursor.is_null() {
-                return Ok(tools);
+                return Ok(items);
             }
         }
     }
@@ -149,20 +154,48 @@ impl Link {
         let headers = modern::call_headers(tool, &arguments.value);
         let mut params = Params::default().with("name", tool["name"].clone());
         params.arguments = Some(&arguments.text);
+        self.complete("tools/call", params, &headers).await
+    }
+
+    pub async fn read_resource(&mut self, uri: &str) -> Result<Exact, Failure> {
+        let params = Params::default().with("uri", uri.into());
+        (self.complete("resources/read", params, &[modern::name_header(uri)])).await
+    }
+
+    pub async fn get_prompt(&mut self, name: &str, arguments: Value) -> Result<Exact, Failure> {
+        let params = (Params::default().with("name", name.into())).with("arguments", arguments);
+        (self.complete("prompts/get", params, &[modern::name_header(name)])).await
+    }
+
+    /// Without a handshake, a server asks its questions in a result, and the client sends the
+    /// request again with the answers.
+    async fn complete(
+        &mut self,
+        method: &str,
+        first: Params<'_>,
+        headers: &[(String, String)],
+    ) -> Result<Exact, Failure> {
+        let mut params = first.clone();
         for _ in 0..MOST_ROUNDS {
-            let result = self.request("tools/call", params.clone(), &headers).await?;
+            let result = self.request(method, params, headers).await?;
             let reply = &result.value;
-            let asks = reply["inputRequests"].as_object();
             match reply["resultType"].as_str() {
                 None | Some("complete") if reply.is_object() => return Ok(result),
-                Some("input_required") if asks.is_none_or(serde_json::Map::is_empty) => {
-                    params = params.with("requestState", reply["requestState"].clone());
-                }
+                Some("input_required") => {}
                 _ => break,
+            }
+            let questions = reply["inputRequests"].as_object().into_iter().flatten();
+            let answers: Option<serde_json::Map<_, _>> = questions
+                .map(|(key, request)| Some((key.clone(), self.relay.as_ref()?.answer(request)?)))
+                .collect();
+            let Some(answers) = answers else { break };
+            params = (first.clone()).with("requestState", reply["requestState"].clone());
+            if !answers.is_empty() {
+                params = params.with("inputResponses", answers.into());
             }
         }
         let fault = Diagnostic::error("the server gave no finished result for the call");
-        let help = "if the tool asks its user a question, call it from a client that can answer";
+        let help = "if the tool asks its user a question, call it from a terminal";
         Err(fault.help(help).into())
     }
 
@@ -170,18 +203,25 @@ impl Link {
     async fn request(
         &mut self,
         method: &str,
-        mut params: Params<'_>,
+        params: Params<'_>,
         headers: &[(String, String)],
     ) -> Result<Exact, Failure> {
         self.last_id += 1;
         let id = self.last_id;
         let mut sent_headers = Vec::new();
+        let mut meta = Value::Null;
         if self.is_modern {
-            params = params.with("_meta", modern::envelope(client_info()));
+            meta = modern::envelope(client_info(), self.capabilities());
             sent_headers.push(("mcp-method".to_owned(), method.to_owned()));
             sent_headers.extend_from_slice(headers);
         }
-        let params = serde_json::to_string(&params).unwrap_or_default();
+        if self.relay.is_some() && method != "initialize" {
+            meta["progressToken"] = id.into();
+            if self.is_modern {
+                meta[modern::LOG_LEVEL] = "info".into();
+            }
+        }
+        let params = serde_json::to_string(&params.with("_meta", meta)).unwrap_or_default();
         let request =
             format!(r#"{{"jsonrpc":"2.0","id":{id},"method":"{method}","params":{params}}}"#);
         self.transport.request(request, sent_headers).await?;
@@ -202,12 +242,16 @@ impl Link {
 
     /// A server may wait for the answer to its own request before it gives ours.
     async fn answer(&mut self, request: &Value) -> Result<(), Failure> {
+        let relay = self.relay.as_ref();
         let Some(id) = request.get("id") else {
+            relay.inspect(|relay| relay.notify(request));
             return Ok(());
         };
         let mut reply = json!({ "jsonrpc": "2.0", "id": id });
         if request["method"] == "ping" {
             reply["result"] = json!({});
+        } else if let Some(answer) = relay.and_then(|relay| relay.answer(request)) {
+            reply["result"] = answer;
         } else {
             reply["error"] = json!({ "code": METHOD_NOT_FOUND, "message": "Method not found" });
         }
@@ -250,9 +294,9 @@ fn client_info() -> Value {
 }
 
 impl Transport {
-    fn open(route: &Route) -> Result<Self> {
+    fn open(route: &Route, relay: Option<Relay>) -> Result<Self> {
         Ok(match route {
-            Route::Stdio(process) => Self::Stdio(stdio::Child::spawn(process)?.into()),
+            Route::Stdio(process) => Self::Stdio(stdio::Child::spawn(process, relay)?.into()),
             Route::Http(remote) => Self::Http(http::Session::new(remote, false)?.into()),
             Route::Sse(remote) => Self::Http(http::Session::new(remote, true)?.into()),
         })

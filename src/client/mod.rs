@@ -3,15 +3,19 @@
 //! Messages stay plain JSON. An SDK's types would drop unknown fields and refuse a whole list
 //! for one broken tool, and those are what a linter has to see.
 
+mod content;
 mod exact;
 mod http;
 mod link;
+mod listener;
 mod listing;
 mod modern;
 mod stdio;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
+use std::pin::pin;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use reqwest::StatusCode;
@@ -21,9 +25,11 @@ use tokio::runtime::Runtime;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::secrets::Redactor;
 use link::{Failure, Link, METHOD_NOT_FOUND, Transport};
+use listener::Relay;
 
 pub use exact::Exact;
 pub use http::is_loopback;
+pub use listener::{Answer, Listener};
 pub use listing::Listing;
 
 #[derive(Clone)]
@@ -56,6 +62,31 @@ pub struct Remote {
     pub headers: Vec<(String, String)>,
 }
 
+/// One of the lists that a server may have.
+#[derive(Clone, Copy)]
+pub struct List {
+    method: &'static str,
+    capability: &'static str,
+    /// Its name in the reply.
+    pub key: &'static str,
+}
+
+impl List {
+    pub const TOOLS: Self = Self::new("tools/list", "tools", "tools");
+    pub const RESOURCES: Self = Self::new("resources/list", "resources", "resources");
+    pub const TEMPLATES: Self =
+        Self::new("resources/templates/list", "resources", "resourceTemplates");
+    pub const PROMPTS: Self = Self::new("prompts/list", "prompts", "prompts");
+
+    const fn new(method: &'static str, capability: &'static str, key: &'static str) -> Self {
+        Self {
+            method,
+            capability,
+            key,
+        }
+    }
+}
+
 /// A server that has answered. Dropping it ends the server and all it started.
 pub struct Client {
     /// From the start to the first reply.
@@ -72,8 +103,22 @@ impl Client {
     /// Tries the handshake, as Bob does, and then the protocol that has none. `timeout` holds for
     /// the start, and then for each operation.
     pub fn connect(endpoint: &Endpoint, timeout: Duration) -> Result<Self> {
+        Self::greet(endpoint, timeout, None)
+    }
+
+    /// The listener gets the server's logs as they come, so errors do not repeat them.
+    pub fn connect_with(
+        endpoint: &Endpoint,
+        timeout: Duration,
+        listener: Arc<dyn Listener>,
+    ) -> Result<Self> {
+        let relay = Relay::new(listener, endpoint.secrets.clone());
+        Self::greet(endpoint, timeout, Some(relay))
+    }
+
+    fn greet(endpoint: &Endpoint, timeout: Duration, relay: Option<Relay>) -> Result<Self> {
         let started = Instant::now();
-        let mut client = Self::open(endpoint, timeout)?;
+        let mut client = Self::open(endpoint, timeout, relay.clone())?;
         client.greeting = match client.attempt(Link::handshake) {
             Ok(greeting) => greeting,
             Err(failure) => {
@@ -87,7 +132,7 @@ impl Client {
                 }
                 // A server may end, or settle on one protocol, after the first message.
                 drop(client);
-                client = Self::open(endpoint, timeout)?;
+                client = Self::open(endpoint, timeout, relay)?;
                 client.attempt(Link::discover).map_err(|_| error)?
             }
         };
@@ -97,7 +142,7 @@ impl Client {
 
     /// True if the server answers 401, and false if it lets the caller in.
     pub fn is_unauthorized(endpoint: &Endpoint, timeout: Duration) -> Result<bool> {
-        let mut client = Self::open(endpoint, timeout)?;
+        let mut client = Self::open(endpoint, timeout, None)?;
         match client.attempt(Link::handshake) {
             Ok(_) => Ok(false),
             Err(Some(Failure::Status(StatusCode::UNAUTHORIZED, _))) => Ok(true),
@@ -105,12 +150,12 @@ impl Client {
         }
     }
 
-    fn open(endpoint: &Endpoint, timeout: Duration) -> Result<Self> {
+    fn open(endpoint: &Endpoint, timeout: Duration, relay: Option<Relay>) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()
             .map_err(|error| Diagnostic::error(format!("could not start the client: {error}")))?;
-        let link = runtime.block_on(async { Link::open(&endpoint.route) });
+        let link = runtime.block_on(async { Link::open(&endpoint.route, relay) });
         Ok(Self {
             link: link.map_err(|error| redacted(error, &endpoint.secrets))?,
             startup: Duration::ZERO,
@@ -128,12 +173,41 @@ impl Client {
 
     /// Every page of tools, each tool exactly as the server sent it.
     pub fn list_tools(&mut self) -> Result<Vec<Value>> {
-        let offers_tools = self.greeting["capabilities"].get("tools").is_some();
-        self.run("tools/list", async |link| match link.list_tools().await {
-            Err(Failure::Refused(error)) if !offers_tools && error["code"] == METHOD_NOT_FOUND => {
-                Ok(Vec::new())
+        let offers_tools = self.offers(List::TOOLS);
+        self.run("tools/list", async |link| {
+            match link.list(List::TOOLS).await {
+                Err(Failure::Refused(error))
+                    if !offers_tools && error["code"] == METHOD_NOT_FOUND =>
+                {
+                    Ok(Vec::new())
+                }
+                listed => listed,
             }
+        })
+    }
+
+    /// Empty if the server has no such list.
+    pub fn list(&mut self, list: List) -> Result<Vec<Value>> {
+        if !self.offers(list) {
+            return Ok(Vec::new());
+        }
+        self.run(list.method, async |link| match link.list(list).await {
+            Err(Failure::Refused(error)) if error["code"] == METHOD_NOT_FOUND => Ok(Vec::new()),
             listed => listed,
+        })
+    }
+
+    fn offers(&self, list: List) -> bool {
+        self.greeting["capabilities"].get(list.capability).is_some()
+    }
+
+    pub fn read_resource(&mut self, uri: &str) -> Result<Exact> {
+        self.run("resources/read", async |link| link.read_resource(uri).await)
+    }
+
+    pub fn get_prompt(&mut self, name: &str, arguments: Value) -> Result<Exact> {
+        self.run("prompts/get", async |link| {
+            link.get_prompt(name, arguments).await
         })
     }
 
@@ -185,11 +259,21 @@ impl Client {
         &mut self,
         operation: impl AsyncFnOnce(&mut Link) -> Result<T, Failure>,
     ) -> Result<T, Option<Failure>> {
-        let timed = async { tokio::time::timeout(self.timeout, operation(&mut self.link)).await };
-        self.runtime
-            .block_on(timed)
-            .map_err(|_| None)?
-            .map_err(Some)
+        let relay = self.link.relay.clone();
+        let waited = || relay.as_ref().map_or(Duration::ZERO, Relay::waited);
+        self.runtime.block_on(async {
+            let mut operation = pin!(operation(&mut self.link));
+            let mut left = self.timeout;
+            while !left.is_zero() {
+                let before = waited();
+                let started = Instant::now();
+                if let Ok(outcome) = tokio::time::timeout(left, &mut operation).await {
+                    return outcome.map_err(Some);
+                }
+                left = left.saturating_sub(started.elapsed().saturating_sub(waited() - before));
+            }
+            Err(None)
+        })
     }
 
     fn explain(&mut self, method: &str, failure: Option<Failure>) -> Error {

@@ -5,14 +5,15 @@ use serde_json::{Value, json};
 
 pub const VERSION: &str = "2026-07-28";
 pub const DISCOVER: &str = "server/discover";
+pub const LOG_LEVEL: &str = "io.modelcontextprotocol/logLevel";
 const SERVER_INFO: &str = "io.modelcontextprotocol/serverInfo";
 
 /// The `_meta` of every request.
-pub fn envelope(client_info: Value) -> Value {
+pub fn envelope(client_info: Value, capabilities: Value) -> Value {
     json!({
         "io.modelcontextprotocol/protocolVersion": VERSION,
         "io.modelcontextprotocol/clientInfo": client_info,
-        "io.modelcontextprotocol/clientCapabilities": {},
+        "io.modelcontextprotocol/clientCapabilities": capabilities,
     })
 }
 
@@ -30,9 +31,14 @@ pub fn greeting(mut discovered: Value) -> Option<Value> {
 /// The HTTP headers that repeat a call's tool, and each argument whose schema asks for one.
 pub fn call_headers(tool: &Value, arguments: &Value) -> Vec<(String, String)> {
     let name = tool["name"].as_str().unwrap_or_default();
-    let mut headers = vec![("mcp-name".to_owned(), header_value(name))];
+    let mut headers = vec![name_header(name)];
     add_argument_headers(&tool["inputSchema"], arguments, &mut headers);
     headers
+}
+
+/// The HTTP header that repeats the name of a tool or prompt, or a resource's URI.
+pub fn name_header(name: &str) -> (String, String) {
+    ("mcp-name".to_owned(), header_value(name))
 }
 
 fn add_argument_headers(schema: &Value, value: &Value, headers: &mut Vec<(String, String)>) {

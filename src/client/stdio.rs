@@ -13,6 +13,7 @@ use tokio::time::timeout;
 
 use super::Process;
 use super::link::{Failure, MAX_MESSAGE_BYTES, Message, parse_message, too_large};
+use super::listener::Relay;
 use crate::diagnostic::{Diagnostic, Result, display_name};
 
 /// How long a server gets to leave after each request to. Most need a few milliseconds.
@@ -40,7 +41,7 @@ impl Process {
 }
 
 impl Child {
-    pub fn spawn(process: &Process) -> Result<Self> {
+    pub fn spawn(process: &Process, relay: Option<Relay>) -> Result<Self> {
         if !process.cwd.is_dir() {
             let folder = display_name(&process.cwd);
             return Err(Diagnostic::error(format!("there is no folder {folder}"))
@@ -52,11 +53,11 @@ impl Child {
             Diagnostic::error(format!("the command `{}` was not found", command.display()))
                 .help("install it, or give the absolute path of an executable file")
         })?;
-        Self::start(&program, process)
+        Self::start(&program, process, relay)
             .map_err(|error| Diagnostic::io("start", command, &error).into())
     }
 
-    fn start(program: &Path, process: &Process) -> io::Result<Self> {
+    fn start(program: &Path, process: &Process, relay: Option<Relay>) -> io::Result<Self> {
         let mut command = CommandWrap::with_new(program, |command| {
             command
                 .args(&process.args)
@@ -76,7 +77,10 @@ impl Child {
             return Err(io::ErrorKind::BrokenPipe.into());
         };
         let stderr = Arc::default();
-        tokio::spawn(keep_tail(pipe, Arc::clone(&stderr)));
+        match relay {
+            Some(relay) => tokio::spawn(relay_lines(pipe, relay)),
+            None => tokio::spawn(keep_tail(pipe, Arc::clone(&stderr))),
+        };
         Ok(Self {
             stdin: process.stdin().take(),
             stdout: BufReader::with_capacity(64 << 10, stdout),
@@ -125,10 +129,7 @@ impl Child {
     }
 
     pub async fn stderr(&self) -> String {
-        // Lets the reader catch up with what is already in the pipe.
-        for _ in 0..2 {
-            tokio::task::yield_now().await;
-        }
+        catch_up().await;
         let tail = self.stderr.lock().unwrap_or_else(PoisonError::into_inner);
         let text = String::from_utf8_lossy(&tail);
         let text = anstream::adapter::strip_str(&text).to_string();
@@ -156,11 +157,19 @@ impl Child {
         // Even after an exit: a launcher such as npx can leave its children behind.
         let _ = self.process.start_kill();
         self.exit().await;
+        catch_up().await;
     }
 
     async fn exit(&mut self) -> Option<ExitStatus> {
         let leader = self.process.inner_mut();
         timeout(GRACE, leader.wait()).await.ok()?.ok()
+    }
+}
+
+/// Lets the reader of stderr take what is already in the pipe.
+async fn catch_up() {
+    for _ in 0..2 {
+        tokio::task::yield_now().await;
     }
 }
 
@@ -171,6 +180,19 @@ async fn crash(process: &mut dyn ChildWrapper) {
     }
     // What it wrote last is read first.
     tokio::task::yield_now().await;
+}
+
+async fn relay_lines(pipe: ChildStderr, relay: Relay) {
+    let mut pipe = BufReader::new(pipe);
+    let mut line = Vec::new();
+    while let Ok(1..) = ((&mut pipe)
+        .take(MAX_MESSAGE_BYTES as u64)
+        .read_until(b'\n', &mut line))
+    .await
+    {
+        relay.log(&String::from_utf8_lossy(&line));
+        line.clear();
+    }
 }
 
 async fn keep_tail(mut pipe: ChildStderr, tail: Arc<Mutex<Vec<u8>>>) {

@@ -1,14 +1,16 @@
-//! `call`: one tool call to a registered server.
+//! `call`: one request to a registered server, or a list of what it offers.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::Value;
 
 use super::selector::{Place, seconds};
 use crate::bob::{Bob, Server, Standing, ToolList};
+use crate::cli::listener::Terminal;
 use crate::cli::{Format, Outcome, output};
-use crate::client::{Client, Exact};
+use crate::client::{Client, Exact, List};
 use crate::diagnostic::{Diagnostic, Result, Source, printable};
 use crate::doctor;
 use crate::document::{Document, Syntax};
@@ -16,13 +18,20 @@ use crate::document::{Document, Syntax};
 const BOBS_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("callable").args(["tool", "prompt"]))]
 pub struct Call {
     /// The server's name in Bob's config
     server: String,
-    /// The tool
-    tool: String,
+    /// The tool [default: list the tools, resources and prompts]
+    tool: Option<String>,
+    /// Read this resource
+    #[arg(long, value_name = "URI", conflicts_with = "callable")]
+    resource: Option<String>,
+    /// Get this prompt
+    #[arg(long, value_name = "NAME")]
+    prompt: Option<String>,
     /// The arguments as a JSON object, or - for standard input
-    #[arg(long, value_name = "JSON")]
+    #[arg(long, value_name = "JSON", requires = "callable")]
     args: Option<String>,
     /// Seconds to wait for each answer [default: the entry's, or 60]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
@@ -42,38 +51,77 @@ impl Call {
         output::diagnostics(self.out_of_bobs_reach(&server).as_slice());
         output::diagnostics(doctor::staleness(bob, &server).as_slice());
         let timeout = self.timeout.unwrap_or_else(|| entry_timeout(bob, &server));
-        let mut client = Client::connect(&endpoint, timeout).map_err(|mut error| {
+        let client = Client::connect_with(&endpoint, timeout, Arc::new(Terminal));
+        let mut client = client.map_err(|mut error| {
             error.0.extend(doctor::advice(bob, &server));
             error
         })?;
 
         output::diagnostics(doctor::protocol_warning(&server, &client).as_slice());
 
-        let tools = client.list_tools()?;
-        let Some(tool) = tools.iter().find(|tool| tool["name"] == self.tool) else {
-            let message = format!("`{}` has no tool `{}`", self.server, self.tool);
-            let names = tools.iter().filter_map(|tool| tool["name"].as_str());
-            return Err(Diagnostic::error(message).suggest(&self.tool, names).into());
+        let result = if let Some(name) = &self.tool {
+            let tool = self.find("tool", name, client.list_tools()?)?;
+            client.call_tool(&tool, &arguments)
+        } else if let Some(name) = &self.prompt {
+            self.find("prompt", name, client.list(List::PROMPTS)?)?;
+            client.get_prompt(name, as_strings(&arguments))
+        } else if let Some(uri) = &self.resource {
+            client.read_resource(uri)
+        } else {
+            return self.list(&mut client).map(|()| Outcome::Clean);
         };
-        let result = match client.call_tool(tool, &arguments) {
+        let clues = client.clues();
+        // The last logs come before the result.
+        drop(client);
+        let result = match result {
             Ok(result) => result,
             Err(error) => {
                 output::diagnostics(&error.0);
                 return Ok(Outcome::Findings);
             }
         };
-        let failed = result.value["isError"] == true;
         match self.format {
             Format::Json => output::json_text(&result.pretty())?,
-            Format::Text => output::result(&printable(&text(&result)))?,
+            Format::Text => output::result(&printable(&lines(&result.texts())))?,
         }
-        if !failed {
+        let Some(tool) = self.tool.filter(|_| result.value["isError"] == true) else {
             return Ok(Outcome::Clean);
-        }
-        let mut failure = Diagnostic::error(format!("`{}` reported an error", self.tool));
-        failure.help = client.clues();
+        };
+        let mut failure = Diagnostic::error(format!("`{tool}` reported an error"));
+        failure.help = clues;
         output::diagnostics(&[failure]);
         Ok(Outcome::Findings)
+    }
+
+    fn find(&self, kind: &str, name: &str, items: Vec<Value>) -> Result<Value> {
+        let found = items.iter().find(|item| item["name"] == name).cloned();
+        found.ok_or_else(|| {
+            let message = format!("`{}` has no {kind} `{name}`", self.server);
+            let names = items.iter().filter_map(|item| item["name"].as_str());
+            Diagnostic::error(message).suggest(name, names).into()
+        })
+    }
+
+    fn list(&self, client: &mut Client) -> Result<()> {
+        let mut lists = serde_json::Map::new();
+        lists.insert(List::TOOLS.key.into(), client.list_tools()?.into());
+        for list in [List::RESOURCES, List::TEMPLATES, List::PROMPTS] {
+            lists.insert(list.key.into(), client.list(list)?.into());
+        }
+        if self.format == Format::Json {
+            return output::json(&lists);
+        }
+        let mut rows = Vec::new();
+        for (key, items) in &lists {
+            rows.extend((items.as_array().into_iter().flatten()).map(|item| row(key, item)));
+        }
+        if rows.is_empty() {
+            rows.push(format!(
+                "{} has no tools, resources or prompts.",
+                self.server
+            ));
+        }
+        output::result(&printable(&lines(&rows)))
     }
 
     fn arguments(&self) -> Result<Exact> {
@@ -98,7 +146,7 @@ impl Call {
             "its entry is in a file that Bob is not known to read"
         } else if server.entry.is_disabled() {
             "the server is disabled"
-        } else if disabled.any(|tool| tool == self.tool) {
+        } else if disabled.any(|tool| Some(tool) == self.tool.as_deref()) {
             "the tool is disabled"
         } else {
             return None;
@@ -116,23 +164,56 @@ fn entry_timeout(bob: &Bob, server: &Server) -> Duration {
     timeout.unwrap_or(BOBS_TIMEOUT)
 }
 
-/// A result for a terminal: text as it is, and a line for each thing that is not text.
-fn text(result: &Exact) -> String {
-    let describe = |item: &Value| {
-        let inner = item.get("resource").unwrap_or(item);
-        if let Some(text) = inner["text"].as_str() {
-            return text.replace("\r\n", "\n");
-        }
-        let facts = [&item["type"], &inner["mimeType"], &inner["uri"]];
-        let facts: Vec<_> = facts.into_iter().filter_map(Value::as_str).collect();
-        format!("[{}; `--format json` shows it]", facts.join(" "))
+/// A prompt's arguments are all text, so `{"count": 3}` is sent as `"3"`.
+fn as_strings(arguments: &Exact) -> Value {
+    let fields = arguments.value.as_object().into_iter().flatten();
+    let text = |(name, value): (&String, &Value)| match value {
+        Value::String(text) => Some((name.clone(), text.clone())),
+        _ => Some((name.clone(), arguments.field(name)?.pretty())),
     };
-    let mut parts: Vec<_> = (result.value["content"].as_array().into_iter().flatten())
-        .map(describe)
-        .collect();
-    if parts.is_empty() {
-        parts.extend(result.field("structuredContent").map(|it| it.pretty()));
+    fields.filter_map(text).collect()
+}
+
+/// How to ask for an item, with `?` after an optional argument, then its description's first sentence.
+fn row(list: &str, item: &Value) -> String {
+    let text = |key: &str| item[key].as_str().unwrap_or_default();
+    let items = |value: &'_ Value| value.as_array().cloned().unwrap_or_default();
+    let signature = |arguments: Vec<(&str, bool)>| {
+        let marked = (arguments.into_iter())
+            .map(|(name, is_required)| format!("{name}{}", if is_required { "" } else { "?" }));
+        format!("{}({})", text("name"), Vec::from_iter(marked).join(", "))
+    };
+    let usage = match list {
+        "tools" => {
+            let schema = &item["inputSchema"];
+            let required = items(&schema["required"]);
+            let names = schema["properties"].as_object().into_iter().flatten();
+            signature(
+                names
+                    .map(|(name, _)| (name.as_str(), required.iter().any(|it| it == name)))
+                    .collect(),
+            )
+        }
+        "prompts" => {
+            let arguments = items(&item["arguments"]);
+            let named = (arguments.iter())
+                .filter_map(|it| Some((it["name"].as_str()?, it["required"] == true)));
+            format!("--prompt {}", signature(named.collect()))
+        }
+        _ => format!("--resource {}{}", text("uri"), text("uriTemplate")),
+    };
+    let description = text("description")
+        .trim()
+        .lines()
+        .next()
+        .unwrap_or_default();
+    match description.split_inclusive(". ").next() {
+        Some(sentence) => format!("{usage}\n    {}", sentence.trim_end()),
+        None => usage,
     }
+}
+
+fn lines(parts: &[String]) -> String {
     let lines = parts.iter().map(|it| it.strip_suffix('\n').unwrap_or(it));
     lines.flat_map(|part| [part, "\n"]).collect()
 }

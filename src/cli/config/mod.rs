@@ -14,8 +14,10 @@ use crate::diagnostic::Result;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Call a tool of a registered server, started as Bob would
-    #[command(after_help = "Example:\n  bob-mcp call hello greet --args '{\"name\": \"Ada\"}'")]
+    /// Call a registered server, started as Bob would, or list what it offers
+    #[command(
+        after_help = "Examples:\n  bob-mcp call hello\n  bob-mcp call hello greet --args '{\"name\": \"Ada\"}'"
+    )]
     Call(call::Call),
     /// List the servers in Bob's configs
     #[command(after_help = "Example:\n  bob-mcp list --format json")]

@@ -1,5 +1,7 @@
 //! The commands that manage, audit and call the servers in Bob's config.
 
+#[cfg(unix)]
+mod call;
 mod commands;
 #[cfg(unix)]
 mod connect;
