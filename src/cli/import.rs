@@ -9,8 +9,11 @@ use super::config::selector::Selector;
 use super::{Format, Outcome, output};
 use crate::diagnostic::{Diagnostic, Result, display_name, printable};
 use crate::document::Syntax;
-use crate::files::{self, Access};
-use crate::import::{self, Api, Detail, Facet, Imported, Operation, Options, Selection};
+use crate::import::{self, Detail, Facet, Imported, Operation, Options, Selection};
+use crate::ops::{
+    self,
+    import::{Input, Request, Target},
+};
 use crate::report::counted;
 
 /// The most tool names in one line of the summary.
@@ -27,13 +30,14 @@ pub enum Command {
 Example:
   bob-mcp import openapi.yaml --list
   bob-mcp import openapi.yaml --tag pets --exclude-method DELETE -o pets.yaml
+  bob-mcp import openapi.yaml --tag pets --link -o pets.yaml
   bob-mcp import -o snapshot.yaml -- node server.js")]
     Import(Box<Import>),
 }
 
 #[derive(clap::Args)]
 pub struct Import {
-    /// Swagger 2.0 or OpenAPI 3, in YAML or JSON; - is standard input
+    /// A file or URL with Swagger 2.0 or OpenAPI 3, or a linked spec; - is standard input
     #[arg(conflicts_with_all = ["server", "url", "command"])]
     file: Option<PathBuf>,
     /// Write to this .yaml, .json or .toml file, not to stdout
@@ -99,6 +103,9 @@ struct Choice {
 #[command(next_help_heading = "Reading a document")]
 #[group(conflicts_with_all = ["server", "url", "command"])]
 struct Translation {
+    /// Write a short spec that follows the document, in place of a copy of its operations
+    #[arg(long, conflicts_with = "list")]
+    link: bool,
     /// The API's address, in place of every server's
     #[arg(long, value_name = "URL")]
     base_url: Option<String>,
@@ -120,82 +127,59 @@ struct Translation {
 }
 
 pub fn run(Command::Import(args): Command) -> Result<Outcome> {
-    let target = args
+    let options = args.options();
+    let ref_root = args.translation.ref_root.clone();
+    if let Some(file) = args.file.as_ref().filter(|_| args.choice.list) {
+        let api = ops::import::open(file, ref_root.as_deref())?;
+        return list(&import::list(&api, &options)?, args.format);
+    }
+    let path = args
         .output
         .as_deref()
         .filter(|path| *path != Path::new("-"));
-    let syntax = match target {
-        Some(path) => args.check_target(path)?,
-        None if args.format == Format::Json => Syntax::Json,
-        None => Syntax::Yaml,
-    };
-    let imported = if let Some(file) = &args.file {
-        if file
-            .to_str()
-            .is_some_and(|text| text.starts_with("http://") || text.starts_with("https://"))
-        {
-            let fault = Diagnostic::error("nothing is fetched")
-                .help("download the document and name the file");
-            return Err(fault.into());
-        }
-        let api = Api::read(file, args.translation.ref_root.as_deref())?;
-        if args.choice.list {
-            return list(&import::list(&api, &args.options())?, args.format);
-        }
-        import::from_openapi(&api, &args.options())?
-    } else {
-        let listing = args.selector.list(|_| true)?.ok_or_else(|| {
-            Diagnostic::error("there is nothing to import").help(
+    let target = path.map(|path| Target::new(path, args.file.as_deref(), args.force));
+    let target = target.transpose()?;
+    let input = match args.file.clone() {
+        Some(path) => Input::Document {
+            path,
+            ref_root,
+            link: args.translation.link,
+        },
+        None => Input::Server(Box::new(args.selector.list(|_| true)?.ok_or_else(
+            || {
+                Diagnostic::error("there is nothing to import").help(
                 "name an OpenAPI document, or a server with `--server`, `--url` or `-- COMMAND`",
             )
-        })?;
-        import::from_server(
-            args.name.as_deref(),
-            &listing.name,
-            &listing.greeting,
-            listing.tools,
-        )?
+            },
+        )?)),
     };
+    let is_json = args.format == Format::Json;
+    let syntax = if is_json { Syntax::Json } else { Syntax::Yaml };
+    let outcome = ops::import::run(Request {
+        input,
+        options,
+        target,
+        syntax,
+    })?;
 
+    let imported = &outcome.imported;
     print_warnings(&imported.warnings, args.all_warnings);
     // Every skipped operation is named, however many there are.
     imported.skipped.chunks(1).for_each(output::diagnostics);
-    check_not_empty(&imported)?;
-    let text = import::write(&imported.spec, syntax)?;
-    match target {
-        Some(path) => files::write(path, text.as_bytes(), Access::Ordinary)?,
-        None => output::result(&text)?,
+    if let Some(copy) = &outcome.copy {
+        output::step("Saved", &format!("the document as {}", display_name(copy)));
     }
-    match target {
-        Some(path) if args.format == Format::Json => output::json(&report(&imported, path))?,
-        _ => summarize(&imported, target),
+    if path.is_none() {
+        output::result(&outcome.text)?;
+    }
+    match path {
+        Some(path) if is_json => output::json(&report(imported, path))?,
+        _ => summarize(imported, path),
     }
     Ok(Outcome::Clean)
 }
 
 impl Import {
-    /// The syntax of the file to write, if it may be written.
-    fn check_target(&self, path: &Path) -> Result<Syntax> {
-        let name = display_name(path);
-        let syntax = Syntax::of_path(path).ok_or_else(|| {
-            Diagnostic::error(format!(
-                "the name {name} does not say which syntax to write"
-            ))
-            .help("end it with .yaml, .json or .toml")
-        })?;
-        let input = self.file.as_ref().and_then(|file| file.canonicalize().ok());
-        let fault = if input.is_some() && input == path.canonicalize().ok() {
-            Diagnostic::error(format!("{name} is the document being imported"))
-                .help("give `-o` another name")
-        } else if path.exists() && !self.force {
-            Diagnostic::error(format!("{name} already exists"))
-                .help("add `--force` to replace it, with any edits made to it")
-        } else {
-            return Ok(syntax);
-        };
-        Err(fault.into())
-    }
-
     fn options(&self) -> Options {
         let patterns = |lists: [&Vec<String>; 4]| {
             let facets = [Facet::Tag, Facet::Path, Facet::Method, Facet::Operation];
@@ -259,21 +243,6 @@ fn list(operations: &[Operation], format: Format) -> Result<Outcome> {
     Ok(Outcome::Clean)
 }
 
-fn check_not_empty(imported: &Imported) -> Result<()> {
-    let help = if !imported.tools().is_empty() {
-        return Ok(());
-    } else if imported.deprecated > 0 {
-        "add `--include-deprecated` for the deprecated operations"
-    } else if !imported.skipped.is_empty() {
-        "every operation was skipped, for the reasons above"
-    } else {
-        "check that this is the right source, and that the filters do not rule each other out"
-    };
-    Err(Diagnostic::error("there is no tool to write")
-        .help(help)
-        .into())
-}
-
 fn print_warnings(warnings: &[Diagnostic], shows_all: bool) {
     let mut shown: Vec<_> = warnings.iter().collect();
     if !shows_all && warnings.len() > FEW_WARNINGS {
@@ -326,6 +295,13 @@ fn summarize(imported: &Imported, target: Option<&Path>) {
     if imported.deprecated > 0 {
         let count = counted(imported.deprecated, "deprecated operation");
         output::step("Left out", &format!("{count}; see --include-deprecated"));
+    }
+    if imported.disabled > 0 {
+        let count = counted(imported.disabled, "operation");
+        output::step(
+            "Left out",
+            &format!("{count} that `x-mcp` or `x-speakeasy-mcp` switches off"),
+        );
     }
     if !imported.cut.is_empty() {
         let count = counted(imported.cut.len(), "tool");
@@ -398,6 +374,7 @@ fn report(imported: &Imported, path: &Path) -> Value {
         "tokens": imported.tokens,
         "tooLarge": imported.is_too_large(),
         "deprecated": imported.deprecated,
+        "disabled": imported.disabled,
         "auth": imported.auth,
         "otherAuth": imported.other_auth,
         "needsWords": imported.needs_words,

@@ -4,6 +4,7 @@
 //! for one broken tool, and those are what a linter has to see.
 
 mod content;
+pub mod download;
 mod exact;
 mod http;
 mod link;

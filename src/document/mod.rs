@@ -1,5 +1,6 @@
 //! Reads YAML, JSON or TOML into one tree that knows where each value stands.
 
+mod compose;
 mod cut;
 mod json;
 mod node;
@@ -16,6 +17,7 @@ use serde_json::Value;
 
 use crate::diagnostic::{Location, Result, Source};
 
+pub use compose::{Content, Part};
 pub use cut::Cut;
 pub use json::options as json_options;
 pub use node::Node;
@@ -87,6 +89,8 @@ pub struct Document {
     value: Value,
     place: Place,
     json_comments: Vec<Range<usize>>,
+    /// The files from which [`Self::extended`] took values.
+    origins: Vec<Arc<Source>>,
 }
 
 impl Document {
@@ -114,6 +118,7 @@ impl Document {
             value,
             place,
             json_comments,
+            origins: Vec::new(),
         })
     }
 
@@ -185,6 +190,12 @@ impl Document {
             Ok(node) => node.location(),
             Err(parent) => parent.key_location(),
         }
+    }
+
+    /// Like [`Self::locate`], for the place that has `words` if the text was joined from several.
+    pub fn locate_words(&self, pointer: &str, words: &str) -> Location {
+        let node = self.root().descend(pointer);
+        node.map_or_else(Node::key_location, |node| node.location_of(words))
     }
 
     /// Like [`Self::locate`], for the key that names the value.

@@ -1,9 +1,11 @@
 //! A cursor over a document: a value together with its place.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::{Document, Place, Syntax, pointer_keys};
-use crate::diagnostic::Location;
+use crate::diagnostic::{Location, Source};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Node<'a> {
@@ -25,18 +27,45 @@ impl<'a> Node<'a> {
         self.value
     }
 
+    pub(super) fn place(self) -> &'a Place {
+        self.place
+    }
+
+    pub(super) fn source(self) -> &'a Arc<Source> {
+        let origin = self.place.origin.map(usize::from);
+        origin.map_or(&self.document.source, |index| &self.document.origins[index])
+    }
+
+    /// True for a value that was made from the text at its place, which need not spell it.
+    pub fn is_derived(self) -> bool {
+        self.place.origin.is_some()
+    }
+
+    /// Where `words` of this text stand, if it was joined from several places; or else its own place.
+    pub fn location_of(self, words: &str) -> Location {
+        let opening = &words[..words.floor_char_boundary(24)];
+        let others = self
+            .place
+            .children
+            .iter()
+            .filter(|_| self.value.is_string());
+        let places = std::iter::once(self.place).chain(others);
+        let mut locations = places.map(|place| Self { place, ..self }.location());
+        let found = locations.find(|location| location.text().contains(opening));
+        found.unwrap_or_else(|| self.location())
+    }
+
     pub fn location(self) -> Location {
         // An omitted YAML value has no text of its own to point at.
         match self.place.key_span() {
-            Some(key) if self.place.span().is_empty() => self.document.source.location(key),
-            _ => self.document.source.location(self.place.span()),
+            Some(key) if self.place.span().is_empty() => self.source().location(key),
+            _ => self.source().location(self.place.span()),
         }
     }
 
     /// Where the key that names this value stands, or the value itself if it has no key.
     pub fn key_location(self) -> Location {
-        self.document
-            .source
+        self.source()
             .location(self.place.key_span().unwrap_or_else(|| self.place.span()))
     }
 
@@ -89,7 +118,9 @@ impl<'a> Node<'a> {
     pub fn scalar_text(self) -> Option<&'a str> {
         match self.value {
             Value::String(text) => Some(text),
-            Value::Number(_) | Value::Bool(_) => self.document.source.text().get(self.place.span()),
+            Value::Number(_) | Value::Bool(_) if !self.is_derived() => {
+                self.source().text().get(self.place.span())
+            }
             _ => None,
         }
     }
@@ -102,7 +133,7 @@ impl<'a> Node<'a> {
 
     /// True where the syntax lets text go unquoted, so that a number may have been meant as text.
     pub fn is_yaml(self) -> bool {
-        self.document.syntax == Syntax::Yaml
+        self.document.syntax == Syntax::Yaml && !self.is_derived()
     }
 
     #[inline]

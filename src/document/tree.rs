@@ -18,6 +18,8 @@ pub struct Place {
     key: Range<u32>,
     /// How many values lie inside this one.
     pub descendants: u32,
+    /// For a value that was derived from the text here: the index of its file in the document's `origins`.
+    pub origin: Option<u16>,
     pub children: Box<[Place]>,
 }
 
@@ -29,7 +31,17 @@ impl Place {
             value: narrow(span),
             key: 0..0,
             descendants: children.iter().map(|child| child.descendants + 1).sum(),
+            origin: None,
             children: children.into(),
+        }
+    }
+
+    /// The place of a new value that is shown where `other` is.
+    pub fn like(other: &Self, origin: Option<usize>, children: Vec<Place>) -> Self {
+        Self {
+            key: other.key.clone(),
+            origin: origin.map(|index| index as u16),
+            ..Self::new(other.span(), children)
         }
     }
 

@@ -6,13 +6,18 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use crate::diagnostic::{Diagnostic, Location, Result};
+use super::files::{Disk, Files, normalize};
+use crate::diagnostic::{Diagnostic, Error, Location, Result, Source, display_name, read_bytes};
 use crate::document::Cut;
 use crate::document::{Document, Node, Syntax};
 use crate::spec::schema;
 
 /// The longest chain of `$ref`s that is followed.
 pub const MOST_HOPS: usize = 64;
+
+const VERSION_KEYS: [&str; 3] = ["openapi", "swagger", "swaggerVersion"];
+const MOST_FILES: usize = 10_000;
+const OUTSIDE: &str = "is outside the document's folder; `--ref-root` allows a wider one";
 
 /// Tells one value of a document from every other, even an equal one.
 pub type Identity = *const Value;
@@ -29,6 +34,8 @@ pub struct Api {
     pub(super) version: Version,
     /// The document itself comes first.
     documents: Vec<Document>,
+    /// The path and the bytes of each.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
     /// The document that a reference leads to, or why it cannot. The rest stay in the first.
     links: HashMap<Identity, Result<usize, String>>,
 }
@@ -50,17 +57,39 @@ impl Api {
     /// Reads a file, or standard input for `-`. References may lead to files below `ref_root`,
     /// which is the document's own folder unless given.
     pub fn read(path: &Path, ref_root: Option<&Path>) -> Result<Self> {
-        let document = read_document(path)?;
+        let absolute = |path: &Path| -> Result<PathBuf> {
+            let full = std::path::absolute(path);
+            Ok(normalize(
+                &full.map_err(|error| Diagnostic::io("read", path, &error))?,
+            ))
+        };
+        let ref_root = ref_root.map(absolute).transpose()?;
+        Self::open(
+            &display_name(path),
+            read_bytes(path)?,
+            absolute(path)?,
+            ref_root,
+            &Disk,
+        )
+    }
+
+    /// A document that reports call `name`, and that lies at the absolute `path` among `files`.
+    pub fn open(
+        name: &str,
+        bytes: Vec<u8>,
+        path: PathBuf,
+        ref_root: Option<PathBuf>,
+        files: &dyn Files,
+    ) -> Result<Self> {
+        let document = parse(name, &bytes)?;
+        let root = ref_root.unwrap_or_else(|| path.parent().unwrap_or(&path).to_owned());
         let mut api = Self {
             version: version(&document)?,
             documents: vec![document],
+            files: vec![(path, bytes)],
             links: HashMap::new(),
         };
-        let io_error = |path, error| Diagnostic::io("read", path, &error);
-        let path = std::path::absolute(path).map_err(|error| io_error(path, error))?;
-        let root = ref_root.or(path.parent()).unwrap_or(&path);
-        let root = root.canonicalize().map_err(|error| io_error(root, error))?;
-        api.link(path, &root);
+        api.link(&root, files);
         Ok(api)
     }
 
@@ -102,53 +131,46 @@ impl Api {
         Err(Remark::new(value, "its `$ref`s go round in a circle"))
     }
 
+    /// Every value of every file, in the order written.
+    pub(super) fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
+        let mut pending: Vec<Node> = self.documents.iter().rev().map(Document::root).collect();
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            let start = pending.len();
+            pending.extend(node.entries().map(|(_, child)| child).chain(node.items()));
+            pending[start..].reverse();
+            Some(node)
+        })
+    }
+
     /// A warning for each summary or description that an unquoted ` #` ends early.
     pub(super) fn cut_texts(&self) -> Vec<Diagnostic> {
-        fn search(node: Node, found: &mut Vec<Diagnostic>) {
-            for (key, child) in node.entries() {
-                if matches!(key, "summary" | "description")
-                    && let Some(cut) = Cut::after(child)
-                {
-                    let warning = Diagnostic::warning(cut.message).help(Cut::HELP);
-                    found.push(warning.at(cut.comment).without_snippet());
-                }
-                search(child, found);
-            }
-            node.items().for_each(|item| search(item, found));
-        }
-        let mut found = Vec::new();
-        for document in &self.documents {
-            if document.syntax() == Syntax::Yaml && document.source().text().contains(" #") {
-                search(document.root(), &mut found);
-            }
-        }
-        found
+        let texts = self
+            .nodes()
+            .flat_map(|node| ["summary", "description"].map(|key| node.get(key)));
+        let warning = |cut: Cut| {
+            let warning = Diagnostic::warning(cut.message).help(Cut::HELP);
+            warning.at(cut.comment).without_snippet()
+        };
+        texts
+            .flatten()
+            .filter_map(Cut::after)
+            .map(warning)
+            .collect()
     }
 
     /// Where each of `values` stands, found in one pass over the files.
     pub(super) fn locate(&self, values: &HashSet<Identity>) -> HashMap<Identity, Location> {
-        fn search(node: Node, wanted: &HashSet<Identity>, found: &mut HashMap<Identity, Location>) {
-            if wanted.contains(&Identity::from(node.value())) {
-                found.insert(node.value(), node.key_location());
-            }
-            for child in node.entries().map(|(_, child)| child).chain(node.items()) {
-                if found.len() < wanted.len() {
-                    search(child, wanted, found);
-                }
-            }
-        }
-        let mut found = HashMap::new();
-        for document in &self.documents {
-            search(document.root(), values, &mut found);
-        }
-        found
+        let wanted = self
+            .nodes()
+            .filter(|node| values.contains(&Identity::from(node.value())));
+        let place = |node: Node| (Identity::from(node.value()), node.key_location());
+        wanted.take(values.len()).map(place).collect()
     }
 
     /// Reads every file that a reference names, and those that they name.
-    fn link(&mut self, path: PathBuf, root: &Path) {
-        let own = path.canonicalize().unwrap_or_else(|_| path.clone());
-        let mut opened = HashMap::from([(own, Ok(0))]);
-        let mut paths = vec![path];
+    fn link(&mut self, root: &Path, files: &dyn Files) {
+        let mut opened = HashMap::from([(self.files[0].0.clone(), Ok(0))]);
         let mut index = 0;
         while index < self.documents.len() {
             let mut references = Vec::new();
@@ -158,21 +180,54 @@ impl Api {
                 }
             });
             for (reference, file) in references {
-                let link = match file.as_str() {
+                let file = percent_decode_str(&file).decode_utf8_lossy();
+                let link = match &*file {
                     "" => Ok(index),
-                    _ => confined_path(&paths[index], &file, root).and_then(|path| {
-                        let link = opened.entry(path.clone()).or_insert_with(|| {
-                            self.documents.push(read_linked(&path)?);
-                            paths.push(path);
-                            Ok(paths.len() - 1)
-                        });
-                        link.clone()
+                    _ => confined_path(&self.files[index].0, &file, root).and_then(|path| {
+                        let name = Path::new(self.documents[index].source().name());
+                        let name = normalize(&name.with_file_name(&*file));
+                        let link = opened.entry(path.clone());
+                        link.or_insert_with(|| self.add(&name, path, root, files))
+                            .clone()
                     }),
                 };
                 self.links.insert(reference, link);
             }
             index += 1;
         }
+    }
+
+    /// The index of a further file, or why it cannot be read.
+    fn add(
+        &mut self,
+        name: &Path,
+        path: PathBuf,
+        root: &Path,
+        files: &dyn Files,
+    ) -> Result<usize, String> {
+        if self.files.len() >= MOST_FILES {
+            return Err(format!("is past the limit of {MOST_FILES} files"));
+        }
+        if files.strays(&path, root) {
+            return Err(OUTSIDE.to_owned());
+        }
+        let unreadable = |error: Error| {
+            let fault = &error.0[0];
+            let line = fault
+                .location
+                .as_ref()
+                .map(|at| format!(" at line {}", at.start().line));
+            format!(
+                "cannot be read{}: {}",
+                line.unwrap_or_default(),
+                fault.message
+            )
+        };
+        let bytes = files.read(&path).map_err(unreadable)?;
+        self.documents
+            .push(parse(&name.to_string_lossy(), &bytes).map_err(unreadable)?);
+        self.files.push((path, bytes));
+        Ok(self.files.len() - 1)
     }
 }
 
@@ -215,9 +270,9 @@ pub fn is_true(value: &Value) -> bool {
     value == true || value.as_str().is_some_and(is_word)
 }
 
-/// Reads a file, with YAML's unquoted `007` and `1.10` as text wherever OpenAPI wants text.
-fn read_document(path: &Path) -> Result<Document> {
-    let mut document = Document::read(path)?;
+/// Parses a file, with YAML's unquoted `007` and `1.10` as text wherever OpenAPI wants text.
+fn parse(name: &str, bytes: &[u8]) -> Result<Document> {
+    let mut document = Document::from_source(Source::decode(name, bytes)?)?;
     document.keep_spelling(|key, map| match key {
         "name" | "version" | "operationId" | "summary" | "title" | "description" | "tags" => true,
         "required" => map[key].is_array(),
@@ -227,11 +282,18 @@ fn read_document(path: &Path) -> Result<Document> {
     Ok(document)
 }
 
+/// True for an OpenAPI document of any version. A linked spec is none.
+pub fn is_document(document: &Document) -> bool {
+    let root = document.value();
+    root.get("tools").is_none()
+        && VERSION_KEYS
+            .iter()
+            .any(|key| scalar_text(&root[key]).is_some())
+}
+
 fn version(document: &Document) -> Result<Version> {
     let root = document.root();
-    let declared = ["openapi", "swagger", "swaggerVersion"]
-        .iter()
-        .find_map(|key| root.get(key));
+    let declared = VERSION_KEYS.iter().find_map(|key| root.get(key));
     let Some(declared) = declared else {
         let help = if root.get("tools").is_some() {
             "it is a spec already: give it to `bob-mcp new --spec`"
@@ -279,33 +341,15 @@ fn each_reference<'a>(value: &'a Value, visit: &mut impl FnMut(&'a Value, &'a st
 
 /// A stranger's document must not copy any file that it likes into a spec.
 fn confined_path(from: &Path, file: &str, root: &Path) -> Result<PathBuf, String> {
-    let file = percent_decode_str(file).decode_utf8_lossy();
     if file.contains(':') || file.starts_with(['/', '\\']) {
         return Err("is not a relative path, and nothing is fetched".to_owned());
     }
-    if Syntax::of_path(Path::new(&*file)).is_none() {
+    if Syntax::of_path(Path::new(file)).is_none() {
         return Err("is not a YAML or JSON file".to_owned());
     }
-    let path = from.with_file_name(&*file).canonicalize();
-    let path = path.map_err(|error| format!("cannot be read: {error}"))?;
+    let path = normalize(&from.with_file_name(file));
     if !path.starts_with(root) {
-        return Err("is outside the document's folder; `--ref-root` allows a wider one".to_owned());
-    }
-    if !path.is_file() {
-        return Err("is not a file".to_owned());
+        return Err(OUTSIDE.to_owned());
     }
     Ok(path)
-}
-
-fn read_linked(path: &Path) -> Result<Document, String> {
-    read_document(path).map_err(|error| {
-        let fault = &error.0[0];
-        let line = fault.location.as_ref().map(|at| at.start().line);
-        let line = line.map(|line| format!(" at line {line}"));
-        format!(
-            "cannot be read{}: {}",
-            line.unwrap_or_default(),
-            fault.message
-        )
-    })
 }

@@ -319,6 +319,9 @@ impl Body {
             .iter()
             .filter(|argument| argument.place >= Place::Form)
             .collect();
+        if self.is_whole && arguments.is_empty() {
+            return;
+        }
         let mut fields = Map::new();
         for (index, argument) in arguments.iter().enumerate() {
             let is_implied = argument.is_plain() && takes_leftovers(method) && !self.is_whole;

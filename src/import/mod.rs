@@ -10,7 +10,9 @@ mod argument;
 mod body;
 mod credential;
 mod fields;
+pub mod files;
 mod gate;
+pub mod link;
 mod media;
 mod multipart;
 mod names;
@@ -41,20 +43,21 @@ use api::{Identity, Remark, scalar_text, text_at};
 use gate::Gate;
 use schema::Shapes;
 use security::Security;
-use tool::Draft;
+use tool::{Draft, Input};
 use variables::Variables;
 
-pub use api::Api;
+pub use api::{Api, is_document};
 pub use operation::Operation;
 pub use schema::Detail;
 pub use select::{Facet, Selection};
+pub use servers::base_url_beside;
 pub use snapshot::from_server;
 pub use write::write;
 
 /// Past this, a spec would soon be too large to read back.
 const MOST_TOKENS: usize = 8_000_000;
 
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Options {
     /// The server's name, in place of one made from the document's title.
     pub name: Option<String>,
@@ -78,6 +81,8 @@ pub struct Imported {
     pub warnings: Vec<Diagnostic>,
     /// How many operations were left out for being deprecated.
     pub deprecated: usize,
+    /// How many the document itself marks as no tools.
+    pub disabled: usize,
     /// The security schemes that the tools use. `None` for a running server.
     pub auth: Option<Vec<String>>,
     /// Those that the document offers in their place.
@@ -102,38 +107,75 @@ impl Imported {
     }
 }
 
+/// Every operation of a document, and what was noticed in finding them.
+struct Catalogue<'a> {
+    server: String,
+    operations: Vec<Operation<'a>>,
+    skipped: Vec<Remark<'a>>,
+    remarks: Vec<Remark<'a>>,
+}
+
+/// For each operation, the arguments of its tool or the reason why it was skipped.
+type Outcomes<'a> = Vec<Result<Vec<Input<'a>>, String>>;
+
+impl<'a> Catalogue<'a> {
+    fn new(api: &'a Api, options: &Options) -> Result<Self> {
+        let (mut skipped, mut remarks) = (Vec::new(), Vec::new());
+        Ok(Self {
+            server: server_name(options.name.as_deref(), title(api))?,
+            operations: operation::all(api, &mut skipped, &mut remarks),
+            skipped,
+            remarks,
+        })
+    }
+
+    fn name_tools(&mut self, reserved: &[(&str, Option<String>)]) {
+        names::name_tools(&mut self.operations, &self.server, reserved);
+    }
+}
+
 /// The operations that the options choose, deprecated ones included, each with its tool's name.
 pub fn list<'a>(api: &'a Api, options: &Options) -> Result<Vec<Operation<'a>>> {
-    let mut operations = operation::all(api, &mut Vec::new(), &mut Vec::new());
-    names::name_tools(
-        &mut operations,
-        &server_name(options.name.as_deref(), title(api))?,
-    );
-    options.selection.apply(operations)
+    let mut catalogue = Catalogue::new(api, options)?;
+    catalogue.name_tools(&[]);
+    options.selection.apply(&catalogue.operations)
 }
 
 pub fn from_openapi(api: &Api, options: &Options) -> Result<Imported> {
-    options
-        .base_url
-        .as_deref()
-        .map_or(Ok(()), servers::check_base_url)?;
-    let name = server_name(options.name.as_deref(), title(api))?;
-    let (mut skipped, mut remarks) = (Vec::new(), Vec::new());
-    let mut operations = operation::all(api, &mut skipped, &mut remarks);
-    names::name_tools(&mut operations, &name);
-    let mut security = Security::new(api, &operations, &options.auth)?;
-    let operations = options.selection.apply(operations)?;
+    (options.base_url.as_deref()).map_or(Ok(()), servers::check_base_url)?;
+    let mut catalogue = Catalogue::new(api, options)?;
+    catalogue.name_tools(&[]);
+    let chosen = options.selection.apply(&catalogue.operations)?;
+    let (chosen, left_out) = options.selection.keep_current(chosen);
+    let (imported, _) = translate(api, catalogue, &Vec::from_iter(&chosen), options)?;
+    Ok(Imported {
+        deprecated: left_out.deprecated,
+        disabled: left_out.disabled,
+        ..imported
+    })
+}
 
+/// Makes a spec of the `chosen` operations.
+fn translate<'a>(
+    api: &'a Api,
+    catalogue: Catalogue<'a>,
+    chosen: &[&Operation<'a>],
+    options: &Options,
+) -> Result<(Imported, Outcomes<'a>)> {
+    let Catalogue {
+        server: name,
+        operations,
+        mut skipped,
+        mut remarks,
+    } = catalogue;
+    let mut security = Security::new(api, &operations, &options.auth)?;
     let mut imported = Imported::default();
     let mut shapes = Shapes::new(api);
-    let (mut kept, mut drafts) = (Vec::new(), Vec::new());
-    for operation in &operations {
-        if options.selection.passes_over(operation) {
-            imported.deprecated += 1;
-            continue;
-        }
+    let (mut kept, mut drafts, mut outcomes) = (Vec::new(), Vec::new(), Vec::new());
+    for &operation in chosen {
         match tool::draft(api, &mut shapes, &mut security, operation, options) {
-            Ok(draft) => {
+            Ok(mut draft) => {
+                outcomes.push(Ok(std::mem::take(&mut draft.inputs)));
                 imported
                     .needs_words
                     .extend(draft.needs_words.then(|| operation.tool.clone()));
@@ -145,7 +187,10 @@ pub fn from_openapi(api: &Api, options: &Options) -> Result<Imported> {
                 kept.push(operation);
                 drafts.push(draft);
             }
-            Err(fault) => skipped.push(operation::skipped(&operation.label(), fault)),
+            Err(fault) => {
+                outcomes.push(Err(fault.message.clone()));
+                skipped.push(operation::skipped(&operation.label, fault));
+            }
         }
         if imported.tokens > MOST_TOKENS {
             let fault = Diagnostic::error(format!(
@@ -207,7 +252,7 @@ pub fn from_openapi(api: &Api, options: &Options) -> Result<Imported> {
     imported.skipped = place(api, skipped);
     imported.warnings = place(api, remarks);
     imported.warnings.extend(api.cut_texts());
-    Ok(imported)
+    Ok((imported, outcomes))
 }
 
 /// The context cost of a tool as a spec writes it.

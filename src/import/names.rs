@@ -105,11 +105,14 @@ pub fn server(title: &str) -> String {
     check_server_name(&name).map_or_else(|_| "api".to_owned(), |()| name)
 }
 
-/// Names every operation of a document, so that choosing among them changes no name.
-pub fn name_tools(operations: &mut [Operation], server: &str) {
+/// Names every operation of a document, so that choosing among them changes no name. One that
+/// has a name keeps it. A `reserved` name goes to none but the operation with that label.
+pub fn name_tools(operations: &mut [Operation], server: &str, reserved: &[(&str, Option<String>)]) {
     let limit = BOB_SERVER_AND_TOOL - server.len().max(SERVER_NAME_ROOM);
+    let mut taken = Taken::default();
     let mut wishes: Vec<(String, &mut Operation)> = operations
         .iter_mut()
+        .filter(|operation| operation.tool.is_empty() || !taken.claim(&operation.tool))
         .map(|operation| (full_name(operation), operation))
         .collect();
     // A contested name goes by the operations themselves, never by their order in the file.
@@ -119,19 +122,21 @@ pub fn name_tools(operations: &mut [Operation], server: &str) {
             operation.deprecated,
             is_long,
             operation.path.len(),
-            operation.label(),
+            operation.label.clone(),
         )
     });
     let names: Vec<&str> = wishes.iter().map(|(name, _)| name.as_str()).collect();
     let telling = telling_words(&names, limit);
     let mut wishes: Vec<_> = wishes.into_iter().zip(telling).collect();
-    let mut taken = Taken::default();
     wishes.retain_mut(|((name, operation), telling)| {
         operation.tool = shorten(name, limit, telling);
-        !taken.claim(&operation.tool)
+        let is_anothers = |(name, owner): &(&str, Option<String>)| {
+            *name == operation.tool && owner.as_ref() != Some(&operation.label)
+        };
+        reserved.iter().any(is_anothers) || !taken.claim(&operation.tool)
     });
     for ((name, operation), telling) in wishes {
-        let mut digest = Sha256::digest(operation.label());
+        let mut digest = Sha256::digest(&operation.label);
         loop {
             let suffix = format!("_{:02x}{:02x}{:02x}", digest[0], digest[1], digest[2]);
             operation.tool = shorten(&name, limit - suffix.len(), &telling) + &suffix;
@@ -176,7 +181,15 @@ fn telling_words(names: &[&str], limit: usize) -> Vec<HashSet<String>> {
 }
 
 fn full_name(operation: &Operation) -> String {
-    let id = operation.operation_id.as_deref().unwrap_or_default();
+    let id = operation.given_name().unwrap_or_default();
+    // A name that was chosen for the tool keeps its spelling.
+    let is_sound = id.starts_with(|c: char| c.is_ascii_alphabetic())
+        && id
+            .chars()
+            .all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'));
+    if is_sound && operation.value["x-speakeasy-mcp"]["name"] == id {
+        return id.to_owned();
+    }
     // What is left of an ID in another script would mislead.
     let is_readable = id.chars().all(|c| c.is_ascii() || !c.is_alphabetic());
     match snake(id) {

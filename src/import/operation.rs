@@ -40,7 +40,7 @@ const OPERATION_KEYS: [&str; 15] = [
 ];
 
 /// One method on one path. Its serialized form is a row of `import --list`.
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Operation<'a> {
     /// The name of its tool.
@@ -51,6 +51,15 @@ pub struct Operation<'a> {
     pub path: &'a str,
     pub tags: Vec<String>,
     pub deprecated: bool,
+    /// As in `GET /pets`.
+    #[serde(skip)]
+    pub label: String,
+    /// True where the API's owner says that it should be no tool.
+    #[serde(skip)]
+    pub disabled: bool,
+    /// The arguments that a linked spec hides.
+    #[serde(skip)]
+    pub(super) hidden: Vec<&'a str>,
     #[serde(skip)]
     pub(super) value: &'a Value,
     #[serde(skip)]
@@ -173,6 +182,9 @@ pub fn all<'a>(
                         .filter_map(scalar_text)
                         .collect(),
                     deprecated: is_true(&value["deprecated"]),
+                    label: format!("{} {path}", method.to_ascii_uppercase()),
+                    disabled: is_disabled([value, path_item, root]),
+                    hidden: Vec::new(),
                     value,
                     path_item,
                 });
@@ -186,6 +198,16 @@ pub fn all<'a>(
         }
     }
     operations
+}
+
+/// Reads `x-mcp: false` and Speakeasy's `disabled`. The first of the `owners` to say either decides.
+fn is_disabled(owners: [&Value; 3]) -> bool {
+    let flag = |value: &Value| scalar_text(value).map(|_| is_true(value));
+    let verdict = |owner: &Value| {
+        let is_off = flag(&owner["x-mcp"]).map(|is_on| !is_on);
+        is_off.max(flag(&owner["x-speakeasy-mcp"]["disabled"]))
+    };
+    owners.into_iter().find_map(verdict).unwrap_or(false)
 }
 
 /// A misspelt key may be a whole operation, or all of one's parameters.
@@ -222,9 +244,17 @@ pub fn leave_out<'a>(
 }
 
 impl<'a> Operation<'a> {
-    /// As in `GET /pets`.
-    pub fn label(&self) -> String {
-        format!("{} {}", self.method, self.path)
+    /// The name that the API's owner chose for the tool, or else the operation's ID.
+    pub fn given_name(&self) -> Option<&str> {
+        text_at(&self.value["x-speakeasy-mcp"], "name").or(self.operation_id.as_deref())
+    }
+
+    /// True for its ID, and for its method and path.
+    pub fn is_called(&self, text: &str) -> bool {
+        let is_label = |(method, path): (&str, &str)| {
+            method.eq_ignore_ascii_case(&self.method) && path.trim() == self.path
+        };
+        self.operation_id.as_deref() == Some(text) || text.split_once(' ').is_some_and(is_label)
     }
 
     /// Fails if no request can be made of the operation, whatever its parameters.

@@ -3,12 +3,13 @@
 use serde_json::{Map, Value};
 
 use super::api::{Api, Remark, entries};
-use super::argument::{self, Argument};
+use super::argument::{self, Argument, Role};
 use super::body;
 use super::operation::{Operation, Parameter, Place, leave_out};
 use super::route::Route;
 use super::schema::Shapes;
 use super::security::{Credentials, Security};
+use super::tool::Input;
 
 /// Headers that follow from the request itself.
 const OWN_HEADERS: [&str; 7] = [
@@ -26,6 +27,7 @@ pub struct Request<'a> {
     /// The tool's `http`, less its `baseUrl` and `auth`.
     pub http: Map<String, Value>,
     pub credentials: Credentials,
+    pub inputs: Vec<Input<'a>>,
 }
 
 pub fn build<'a>(
@@ -85,6 +87,7 @@ pub fn build<'a>(
     let body = body::read(api, shapes, operation, &in_body, &mut arguments)?;
     let credentials = security.credentials(shapes, operation, &mut arguments);
     argument::name_all(&mut arguments, route.lookalikes());
+    let inputs = hide(&mut arguments, &operation.hidden);
 
     let mut http = Map::new();
     http.insert("method".into(), operation.method.as_str().into());
@@ -119,7 +122,27 @@ pub fn build<'a>(
         arguments,
         http,
         credentials,
+        inputs,
     })
+}
+
+/// Removes the optional arguments that are `hidden`, and lists all that there were.
+fn hide<'a>(arguments: &mut Vec<Argument<'a>>, hidden: &[&str]) -> Vec<Input<'a>> {
+    let mut inputs = Vec::new();
+    let mut is_gone = false;
+    arguments.retain(|argument| {
+        let is_hidden = hidden.contains(&argument.name.as_str());
+        inputs.push(Input {
+            name: argument.name.clone(),
+            wire_name: argument.wire_name.clone(),
+            source: argument.source,
+            is_kept: is_hidden && argument.required,
+        });
+        // A file's name goes with the file before it.
+        is_gone = is_hidden && !argument.required || is_gone && argument.role == Role::FileName;
+        !is_gone
+    });
+    inputs
 }
 
 /// True when the API can answer in JSON and might answer otherwise if not asked.

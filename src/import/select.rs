@@ -12,12 +12,12 @@ pub enum Facet {
     Tag,
     Path,
     Method,
-    /// An operation's ID or its tool's name.
+    /// An operation's ID, its tool's name, or its method and path.
     Operation,
 }
 
 /// Patterns have no letter case, and `*` in them stands for any text.
-#[derive(Default)]
+#[derive(Default, PartialEq)]
 pub struct Selection {
     /// An operation must match a pattern of every facet that has any.
     pub include: Vec<(Facet, String)>,
@@ -33,7 +33,10 @@ impl Facet {
             Self::Method => vec![&operation.method],
             Self::Operation => {
                 let names = operation.operation_id.iter().chain([&operation.tool]);
-                names.map(String::as_str).collect()
+                names
+                    .chain([&operation.label])
+                    .map(String::as_str)
+                    .collect()
             }
         }
     }
@@ -48,13 +51,13 @@ impl Facet {
     }
 }
 
-struct Filter {
+pub struct Filter {
     facet: Facet,
     pattern: Regex,
 }
 
 impl Filter {
-    fn new(facet: Facet, text: &str, operations: &[Operation]) -> Result<Self> {
+    pub fn new(facet: Facet, text: &str, operations: &[Operation]) -> Result<Self> {
         let glob = |text: &str| regex::escape(text).replace(r"\*", ".*");
         let pattern = match facet {
             // A path stands for those below it too.
@@ -73,7 +76,7 @@ impl Filter {
         let known: BTreeSet<&str> = operations.iter().flat_map(|each| facet.of(each)).collect();
         Err(
             Diagnostic::error(format!("no operation has the {} `{text}`", facet.word()))
-                .help("`--list` shows what there is")
+                .help("`bob-mcp import DOCUMENT --list` shows what there is")
                 .suggest(text, known)
                 .into(),
         )
@@ -85,34 +88,55 @@ impl Filter {
     }
 }
 
+/// How many chosen operations become no tool, by the reason.
+#[derive(Default)]
+pub struct LeftOut {
+    pub deprecated: usize,
+    pub disabled: usize,
+}
+
 impl Selection {
     /// The operations that the patterns choose, deprecated or not.
-    pub(super) fn apply<'a>(
-        &self,
-        mut operations: Vec<Operation<'a>>,
-    ) -> Result<Vec<Operation<'a>>> {
+    pub(super) fn apply<'a>(&self, operations: &[Operation<'a>]) -> Result<Vec<Operation<'a>>> {
         let compile = |patterns: &[(Facet, String)]| -> Result<Vec<Filter>> {
             let patterns = patterns.iter();
             patterns
-                .map(|(facet, text)| Filter::new(*facet, text, &operations))
+                .map(|(facet, text)| Filter::new(*facet, text, operations))
                 .collect()
         };
         let (include, exclude) = (compile(&self.include)?, compile(&self.exclude)?);
-        operations.retain(|operation| {
+        let chosen = operations.iter().filter(|operation| {
             let matched = include.iter().filter(|filter| filter.matches(operation));
             let matched: Vec<Facet> = matched.map(|filter| filter.facet).collect();
             include.iter().all(|filter| matched.contains(&filter.facet))
                 && !exclude.iter().any(|filter| filter.matches(operation))
         });
-        Ok(operations)
+        Ok(chosen.cloned().collect())
     }
 
-    /// True for a deprecated operation that was not asked for, by the flag or by its name.
-    pub(super) fn passes_over(&self, operation: &Operation) -> bool {
-        let names_it = |(facet, text): &(Facet, String)| {
-            let names = facet.of(operation);
-            *facet == Facet::Operation && names.iter().any(|name| name.eq_ignore_ascii_case(text))
-        };
-        operation.deprecated && !self.deprecated && !self.include.iter().any(names_it)
+    /// Drops the deprecated and the disabled operations that were not asked for by name.
+    pub(super) fn keep_current<'a>(
+        &self,
+        mut operations: Vec<Operation<'a>>,
+    ) -> (Vec<Operation<'a>>, LeftOut) {
+        let mut left_out = LeftOut::default();
+        operations.retain(|operation| {
+            let names_it = |(facet, text): &(Facet, String)| {
+                let names = facet.of(operation);
+                *facet == Facet::Operation
+                    && names.iter().any(|name| name.eq_ignore_ascii_case(text))
+            };
+            let count = match operation {
+                _ if self.include.iter().any(names_it) => return true,
+                Operation { disabled: true, .. } => &mut left_out.disabled,
+                Operation {
+                    deprecated: true, ..
+                } if !self.deprecated => &mut left_out.deprecated,
+                _ => return true,
+            };
+            *count += 1;
+            false
+        });
+        (operations, left_out)
     }
 }

@@ -89,6 +89,14 @@ pub fn base_urls<'a>(
         .collect()
 }
 
+/// The API's address, for a document that was fetched from `url` and gives it relative to that.
+pub fn base_url_beside(api: &Api, url: &Url) -> Option<String> {
+    let own = general_address(api).filled;
+    let joined = url.join(if own.is_empty() { "/" } else { &own }).ok()?;
+    let joined = joined.as_str().trim_end_matches('/');
+    (!own.contains("://") && !own.contains('{') && is_base_url(joined)).then(|| joined.to_owned())
+}
+
 pub fn is_google(api: &Api) -> bool {
     let url = Url::parse(&general_address(api).filled);
     url.is_ok_and(|url| {
@@ -152,7 +160,7 @@ impl Address {
     }
 }
 
-fn is_base_url(text: &str) -> bool {
+pub fn is_base_url(text: &str) -> bool {
     !text.contains(|c: char| "{}?#".contains(c) || c.is_whitespace() || c.is_control())
         && Url::parse(text).is_ok_and(|url| {
             matches!(url.scheme(), "http" | "https")

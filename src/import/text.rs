@@ -70,6 +70,9 @@ const LONGEST_UNSEEN_ELEMENT: usize = 10_000;
 
 /// The operation's summary and description, or else those of its path.
 pub fn summary_and_description(operation: &Operation) -> [String; 2] {
+    if let Some(own) = text_at(&operation.value["x-speakeasy-mcp"], "description") {
+        return [String::new(), plain(own)];
+    }
     let texts = |owner| {
         ["summary", "description"].map(|key| plain(text_at(owner, key).unwrap_or_default()))
     };

@@ -12,7 +12,8 @@ use super::{Options, media, request, text};
 use crate::lint::texts::fault;
 
 /// A tool that lacks only what depends on the others: its `baseUrl` and `auth`.
-pub struct Draft {
+pub struct Draft<'a> {
+    pub inputs: Vec<Input<'a>>,
     pub fields: Map<String, Value>,
     pub http: Map<String, Value>,
     pub credentials: Credentials,
@@ -22,7 +23,17 @@ pub struct Draft {
     pub is_shortened: bool,
 }
 
-impl Draft {
+/// An argument of a tool, hidden or not, and where the document has it.
+pub struct Input<'a> {
+    pub name: String,
+    pub wire_name: String,
+    /// Its parameter, if it is one.
+    pub source: Option<&'a Value>,
+    /// True for one that was to be hidden, but that the API requires.
+    pub is_kept: bool,
+}
+
+impl Draft<'_> {
     /// Moves the `body` of `auth` into the request's own, and returns the rest as the tool's `auth`.
     pub fn take_body_secrets(&mut self, mut auth: Map<String, Value>) -> Value {
         if let Some(Value::Object(secrets)) = auth.shift_remove("body") {
@@ -51,7 +62,7 @@ pub fn draft<'a>(
     security: &mut Security<'a>,
     operation: &Operation<'a>,
     options: &Options,
-) -> Result<Draft, Remark<'a>> {
+) -> Result<Draft<'a>, Remark<'a>> {
     operation.check(api, &mut shapes.remarks)?;
     let parameters = operation.parameters(api, &mut shapes.remarks)?;
     let mut request = request::build(api, shapes, security, operation, parameters)?;
@@ -60,13 +71,16 @@ pub fn draft<'a>(
     let mut gate = Gate::new(&operation.tool);
     let [summary, details] = text::summary_and_description(operation);
     let returns = responses.first().and_then(|it| text_at(it, "description"));
+    // What the owner wrote for a model is the whole description.
+    let returns =
+        returns.filter(|_| text_at(&operation.value["x-speakeasy-mcp"], "description").is_none());
     let parts = [summary, details, text::plain(returns.unwrap_or_default())];
     let lead = if operation.deprecated {
         "Deprecated. "
     } else {
         ""
     };
-    let description = gate.description(lead, parts, &operation.label());
+    let description = gate.description(lead, parts, &operation.label);
 
     let mut fields = Map::new();
     fields.insert("name".into(), operation.tool.as_str().into());
@@ -127,6 +141,7 @@ pub fn draft<'a>(
     gate.tool(&mut fields, &request.http).map_err(remark)?;
     shapes.remarks.extend(gate.losses.into_iter().map(remark));
     Ok(Draft {
+        inputs: request.inputs,
         fields,
         http: request.http,
         credentials: request.credentials,

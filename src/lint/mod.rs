@@ -138,11 +138,9 @@ impl<'a> Draft<'a> {
                 .for_each(|score| censor.redact(&mut score.name));
         }
         findings.sort_by_cached_key(|placed| {
-            placed
-                .diagnostic
-                .location
-                .as_ref()
-                .map(|location| location.span.start)
+            // A linked spec's findings lie in several files.
+            let location = placed.diagnostic.location.as_ref();
+            location.map(|location| (location.source.name().to_owned(), location.span.start))
         });
         let (findings, places) = findings
             .into_iter()

@@ -1,5 +1,7 @@
 //! Gives each finding its place in the source.
 
+use std::sync::Arc;
+
 use super::finding::{self, Finding, Mark, Place};
 use super::rules::Rule;
 use super::subject::Server;
@@ -41,7 +43,7 @@ pub fn place(server: &Server<'_>, rule: &Rule, tool: Option<usize>, finding: Fin
     let location = match finding.mark {
         Mark::Value => document.locate(&pointer),
         Mark::Key => document.locate_key(&pointer),
-        Mark::Words(words) => finding::narrow(document.locate(&pointer), &words),
+        Mark::Words(words) => finding::narrow(document.locate_words(&pointer, &words), &words),
         Mark::Exactly(location) => location,
     };
     let severity = server
@@ -50,9 +52,17 @@ pub fn place(server: &Server<'_>, rule: &Rule, tool: Option<usize>, finding: Fin
         .flatten()
         .or(finding.severity)
         .unwrap_or(rule.severity);
+    let is_imported = !Arc::ptr_eq(&location.source, document.source());
+    let hint = tool
+        .filter(|_| is_imported)
+        .and_then(|index| tools[index].override_hint(&pointer));
+    let help = match hint {
+        Some(hint) => format!("{}; {hint}", finding.help).into(),
+        None => finding.help,
+    };
     let mut diagnostic = Diagnostic::new(severity, finding.message)
         .rule(rule.name)
-        .help(finding.help)
+        .help(help)
         .at(location);
     diagnostic.tool = tool.map(|index| tools[index].name.clone());
     diagnostic.pointer = Some(pointer);

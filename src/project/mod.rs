@@ -5,7 +5,9 @@ pub mod env_file;
 pub mod hosting;
 mod ignore_file;
 pub mod last_build;
+pub mod linked;
 mod local;
+pub mod original;
 mod package;
 pub mod registration;
 mod settings;
@@ -95,9 +97,13 @@ impl Project {
     }
 
     pub fn read_spec(&self) -> Result<SpecSource> {
+        SpecSource::read(&self.spec_file()?)
+    }
+
+    pub fn spec_file(&self) -> Result<PathBuf> {
         let folder = self.folder.display();
         let fault = match self.spec_files().as_slice() {
-            [only] => return SpecSource::read(only),
+            [only] => return Ok(only.clone()),
             [] => Diagnostic::error(format!("{folder} has no {FILE_STEM}.yaml"))
                 .help("restore it, or run `bob-mcp new --spec FILE --force`"),
             _ => Diagnostic::error(format!("{folder} has more than one {FILE_STEM} file"))

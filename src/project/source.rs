@@ -3,8 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::linked;
 use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name, read_bytes};
 use crate::document::{Document, Syntax};
+use crate::import::files::{Disk, Files};
+use crate::import::link::Link;
 use crate::spec::{FILE_STEM, ResourceContent, Spec};
 
 /// Resources are embedded in the server, and clients refuse much larger messages.
@@ -17,6 +20,9 @@ pub struct SpecSource {
     pub bytes: Vec<u8>,
     /// The files that resources name, by their path from the spec's folder.
     pub resource_files: BTreeMap<String, Vec<u8>>,
+    pub link: Option<Link>,
+    /// The absolute folder that the paths in a linked spec start from.
+    pub(super) folder: PathBuf,
 }
 
 impl SpecSource {
@@ -26,10 +32,18 @@ impl SpecSource {
     }
 
     pub fn from_bytes(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let spec = Spec::from_document(Document::from_source(Source::decode(
-            display_name(path),
-            &bytes,
-        )?)?)?;
+        let document = Document::from_source(Source::decode(display_name(path), &bytes)?)?;
+        Self::from_document(path, bytes, document, &Disk)
+    }
+
+    /// A linked spec's document is read from among `files`.
+    pub(super) fn from_document(
+        path: &Path,
+        bytes: Vec<u8>,
+        document: Document,
+        files: &dyn Files,
+    ) -> Result<Self> {
+        let (spec, link) = linked::read_spec(document, path, files)?;
         let is_named_well = path
             .file_stem()
             .is_some_and(|stem| stem.eq_ignore_ascii_case(FILE_STEM))
@@ -45,6 +59,8 @@ impl SpecSource {
             file_name,
             bytes,
             resource_files,
+            link,
+            folder: linked::folder_of(path)?,
         })
     }
 

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::ignore_file::{SECRET_PATTERNS, with_lines};
+use super::linked::LOCK_FILE;
 use super::{Project, SETTINGS_FILE, Settings, SpecSource, local, package};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Access, plain_text};
@@ -137,9 +138,17 @@ impl Surveyor<'_> {
         {
             self.remove(self.relative(other), true);
         }
+        if let Some(link) = &source.link {
+            let (old, text) = (self.read(LOCK_FILE)?, link.lock.write());
+            if old.as_deref().map(plain_text).as_ref() != Some(&text) {
+                self.put(LOCK_FILE, old, text.into(), false);
+            }
+        }
+        let copies = source.copies();
         for (path, bytes) in source
             .resource_files
             .iter()
+            .chain(copies.iter().map(|(path, bytes)| (path, *bytes)))
             .chain([(&source.file_name, &source.bytes)])
         {
             let is_needed = |file: &File| {

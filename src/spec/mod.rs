@@ -18,6 +18,7 @@ use crate::document::{Address, Document, child_pointer, pointer_keys};
 
 pub use crate::schema;
 pub use action::{Body, BodyValue, Command, CommandItem, Field, FieldValue, Http, Part, Style};
+pub(crate) use read::Reader;
 pub use template::{Piece, Template};
 pub use test::{Expect, Reply, Test};
 
@@ -101,6 +102,8 @@ pub struct Tool {
     /// The groups in which the tool can be browsed.
     pub tags: Vec<String>,
     pub tests: Vec<Test>,
+    /// In a linked spec, what an edit calls the tool's operation.
+    pub operation: Option<String>,
     inputs: Inputs,
 }
 
@@ -248,6 +251,23 @@ impl Tool {
                 keys.fold(parameters, |pointer, key| child_pointer(&pointer, &key))
             }
         }
+    }
+
+    /// How a linked spec overrides the value at `pointer`, which comes from its OpenAPI document.
+    pub fn override_hint(&self, pointer: &str) -> Option<String> {
+        let operation = self.operation.as_ref()?;
+        let keys: Vec<_> = pointer_keys(pointer.strip_prefix(&self.pointer)?).collect();
+        // A list is replaced whole.
+        let keys = keys.iter().take_while(|key| key.parse::<usize>().is_err());
+        let key = keys.map(AsRef::as_ref).collect::<Vec<&str>>().join(".");
+        let change = if key.is_empty() {
+            "add".to_owned()
+        } else {
+            format!("set `{key}` under")
+        };
+        Some(format!(
+            "to override the document, {change} `- operation: {operation}` in the spec's `tools`"
+        ))
     }
 
     /// The environment variables that the tool's action uses, each once.

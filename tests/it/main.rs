@@ -8,5 +8,6 @@ mod config;
 mod docs;
 mod fuzz;
 mod import;
+mod link;
 mod lint;
 mod project;

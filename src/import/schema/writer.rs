@@ -28,7 +28,7 @@ const COUNTS: [&str; 12] = [
 type Object = Map<String, Value>;
 
 /// How much of a schema is worth the context that it costs.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Detail {
     /// An object that lies inside this many others, on every way to it, is left open.
     /// With none given, large tools are written less deep than small ones.

@@ -8,7 +8,10 @@ use std::process::{Command, Stdio};
 use super::inputs::{Inputs, is_spec_name, real_path};
 use crate::diagnostic::{Diagnostic, Result, Source, display_name};
 use crate::document::{Document, Syntax};
+use crate::import::files::Files;
+use crate::import::link::{self, Lock};
 use crate::lint::{Config, Earlier};
+use crate::project::linked;
 use crate::spec::Spec;
 
 pub struct Baseline {
@@ -18,6 +21,36 @@ pub struct Baseline {
 
 struct Repository {
     root: PathBuf,
+}
+
+/// The files of one commit, each with the name of its content.
+struct Tree<'a> {
+    repository: &'a Repository,
+    objects: Vec<(PathBuf, String)>,
+}
+
+impl Files for Tree<'_> {
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        let found = self.objects.iter().find(|(own, _)| own == path);
+        let missing = || Diagnostic::io("read", path, &std::io::ErrorKind::NotFound.into());
+        let (_, object) = found.ok_or_else(missing)?;
+        Ok(self
+            .repository
+            .contents(std::slice::from_ref(object))?
+            .concat())
+    }
+}
+
+impl Tree<'_> {
+    /// A linked spec follows the document as that was in the same commit.
+    fn spec(&self, document: Document, path: &Path) -> Result<Spec> {
+        if !link::is_linked(&document) {
+            return Spec::from_document(document);
+        }
+        let lock = linked::lock_path(path).and_then(|path| self.read(&path).ok());
+        let lock = lock.and_then(|bytes| Lock::parse(&Source::decode("", &bytes).ok()?).ok());
+        Ok(link::read(document, path.parent().unwrap_or(path), self, lock.as_ref())?.0)
+    }
 }
 
 impl Baseline {
@@ -41,11 +74,12 @@ impl Baseline {
                 || inputs.settings.contains_key(path)
                 || changed.contains(path) && Syntax::of_path(path).is_some()
         };
-        let (files, objects): (Vec<PathBuf>, Vec<String>) = repository
-            .files_at(&commit)?
-            .into_iter()
-            .filter(|(path, _)| is_wanted(path))
-            .unzip();
+        let tree = Tree {
+            repository: &repository,
+            objects: repository.files_at(&commit)?,
+        };
+        let wanted = tree.objects.iter().filter(|(path, _)| is_wanted(path));
+        let (files, objects): (Vec<PathBuf>, Vec<String>) = wanted.cloned().unzip();
 
         let mut baseline = Self {
             specs: Vec::new(),
@@ -61,7 +95,7 @@ impl Baseline {
                 baseline
                     .settings
                     .insert(path, Config::from_document(&document).unwrap_or_default());
-            } else if let Ok(spec) = Spec::from_document(document) {
+            } else if let Ok(spec) = tree.spec(document, &path) {
                 let is_gone = !path.exists();
                 baseline.specs.push(Earlier {
                     spec,

@@ -10,8 +10,9 @@ use serde_json::json;
 use crate::client::Listing;
 use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name, read_bytes};
 use crate::document::{Document, Syntax};
+use crate::import::files::Disk;
 use crate::lint::Config;
-use crate::project::{nearest_settings, read_resources};
+use crate::project::{linked, nearest_settings, read_resources};
 use crate::spec::{FILE_STEM, Spec};
 
 pub struct Inputs {
@@ -143,7 +144,11 @@ impl Inputs {
             _ => display_name(file.strip_prefix(".").unwrap_or(file)),
         };
         let source = Source::decode(name, &read_bytes(file)?)?;
-        let spec = Spec::from_document(Document::from_source(source)?)?;
+        let (spec, _) = linked::read_spec(
+            Document::from_source(source)?,
+            path.as_deref().unwrap_or(file),
+            &Disk,
+        )?;
         // What `new` would refuse must not pass here.
         if let Some(folder) = file.parent().filter(|_| path.is_some()) {
             read_resources(&spec, folder)?;

@@ -15,7 +15,7 @@ use serde_json::Value;
 use super::{Discovery, EnvVar, OAuth, Spec, check_server_name};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::document::{Document, Node};
-use reader::Reader;
+pub use reader::Reader;
 
 const SERVER_KEYS: &[&str] = &[
     "$schema",
@@ -24,6 +24,7 @@ const SERVER_KEYS: &[&str] = &[
     "version",
     "description",
     "instructions",
+    "openapi",
     "env",
     "http",
     "oauth",
@@ -127,6 +128,14 @@ fn check_kind(server: Node<'_>) -> Result<()> {
     let import = import_hint(server.location().source.name());
     let (message, help) = match server.value() {
         Value::Null => ("the file is empty", "a spec needs a `tools` list"),
+        _ if server.value()["openapi"].is_object() => (
+            "a linked spec cannot be read here",
+            "give it to `bob-mcp new --spec` or `bob-mcp lint`",
+        ),
+        _ if has("openapi") && has("tools") => (
+            "`openapi` is a map in a spec",
+            "write it as in `openapi: { file: openapi.yaml, include: all }`",
+        ),
         _ if has("openapi") || has("swagger") => {
             ("this is an OpenAPI document, not a spec", import.as_str())
         }

@@ -9,6 +9,7 @@ use crate::document::Node;
 use crate::spec::{Action, MOST_TOOL_VALUES, Tool, schema};
 
 pub const KEYS: &[&str] = &[
+    "operation",
     "name",
     "title",
     "description",
@@ -96,6 +97,11 @@ pub fn read(
         }
     }
 
+    if let Some(operation) = node.get("operation") {
+        let help = "add `openapi: { file: ... }` at the top of the spec";
+        reader.error(operation, "`operation` needs an OpenAPI document", help);
+        return None;
+    }
     let name = reader.required_text(node, "name");
     let (input_schema, inputs) = inputs::read(reader, node, &pointer);
     let arguments: Vec<&str> = schema::properties(&input_schema)
@@ -135,6 +141,7 @@ pub fn read(
         listed: reader.flag_at(node, "listed").unwrap_or(false),
         keywords: reader.texts_at(node, "keywords"),
         tags: reader.texts_at(node, "tags"),
+        operation: None,
         name: name?,
         input_schema,
         inputs,

@@ -114,7 +114,7 @@ fn mistakes_are_explained_and_write_nothing() {
         ("", "nothing to import"),
         ("spec.yaml", "a spec already"),
         ("old.yaml", "this version of OpenAPI"),
-        ("https://example.com/api.yaml", "nothing is fetched"),
+        ("https://", "the URL is not valid"),
         ("api.yaml --exclude-tag admn", "did you mean `Admin`?"),
         ("api.yaml --tag admin --method get", "no tool to write"),
         (

@@ -1,7 +1,7 @@
 //! `import`: each test writes a small document and reads the spec that comes of it.
 
 mod command;
-mod corpus;
+pub mod corpus;
 mod gate;
 mod hazards;
 mod requests;

@@ -1,0 +1,215 @@
+//! Linked specs in a project: reading one, starting one, moving one, and renewing its document.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::original::{Copy, Mirror, Origin};
+use super::{SpecSource, absolute};
+use crate::diagnostic::{Diagnostic, Result, Source, display_name};
+use crate::document::{Document, Syntax};
+use crate::files::read_if_present;
+use crate::import::files::{Disk, Files, normalize, relative};
+use crate::import::link::{self, Link, Lock};
+use crate::import::{self, Options};
+use crate::spec::{FILE_STEM, Spec};
+
+pub const LOCK_FILE: &str = "mcp-tools.lock";
+
+/// Files that are not written yet, by their absolute paths.
+struct Unwritten(BTreeMap<PathBuf, Vec<u8>>);
+
+impl Files for Unwritten {
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        let missing = || Diagnostic::io("read", path, &std::io::ErrorKind::NotFound.into());
+        Ok(self.0.get(path).cloned().ok_or_else(missing)?)
+    }
+}
+
+/// Reads the spec at `path`, linked or plain, with any document from among `files`.
+pub fn read_spec(
+    document: Document,
+    path: &Path,
+    files: &dyn Files,
+) -> Result<(Spec, Option<Link>)> {
+    if !link::is_linked(&document) {
+        return Ok((Spec::from_document(document)?, None));
+    }
+    let lock = lock_path(path)
+        .map(|path| read_lock(&path))
+        .transpose()?
+        .flatten();
+    let (spec, link) = link::read(document, &folder_of(path)?, files, lock.as_ref())?;
+    Ok((spec, Some(link)))
+}
+
+/// Only a project's own spec has a lock.
+pub fn lock_path(spec: &Path) -> Option<PathBuf> {
+    let is_named_well = spec.file_stem()?.eq_ignore_ascii_case(FILE_STEM);
+    is_named_well.then(|| spec.with_file_name(LOCK_FILE))
+}
+
+fn read_lock(path: &Path) -> Result<Option<Lock>> {
+    let parse = |bytes: Vec<u8>| Lock::parse(&Source::decode(display_name(path), &bytes)?);
+    read_if_present(path)?.map(parse).transpose()
+}
+
+pub(super) fn folder_of(spec: &Path) -> Result<PathBuf> {
+    absolute(&Path::new(".").join(spec.parent().unwrap_or(spec)))
+}
+
+impl SpecSource {
+    /// What `new --spec` was given: a spec, or an OpenAPI document at a path or URL. For a document,
+    /// this is a linked spec that includes all of it, with the `name` if there is one.
+    pub fn given(path: &Path, name: Option<&str>) -> Result<Self> {
+        let origin = Origin::parse(path, Path::new(""))?;
+        let bytes = origin.read()?;
+        let document = Document::from_source(Source::decode(origin.name(), &bytes)?)?;
+        if import::is_document(&document) || matches!(origin, Origin::Url(_)) {
+            return Self::following(&origin, bytes, name);
+        }
+        let file = document.value()["openapi"]["file"].as_str();
+        let lacks_copy = file.is_some_and(|file| !path.with_file_name(file).exists());
+        if lacks_copy && document.value()["openapi"]["from"].is_string() {
+            return Self::renewing(path, bytes, document);
+        }
+        Self::from_document(path, bytes, document, &Disk)
+    }
+
+    /// The spec at `path`, with a fresh copy of its document. Nothing is written.
+    pub fn renewed(path: &Path) -> Result<Self> {
+        let bytes = crate::diagnostic::read_bytes(path)?;
+        let document = Document::from_source(Source::decode(display_name(path), &bytes)?)?;
+        let outside = document.locate("/openapi/file");
+        let source = Self::renewing(path, bytes, document)?;
+        if source.copies().is_empty() {
+            let fault =
+                Diagnostic::error("the document lies outside the project, so it is not replaced");
+            return Err(fault
+                .at(outside)
+                .help("run `sync` without `--update`, or name a file in the project")
+                .into());
+        }
+        Ok(source)
+    }
+
+    fn renewing(path: &Path, bytes: Vec<u8>, document: Document) -> Result<Self> {
+        let openapi = &document.value()["openapi"];
+        let (Some(file), Some(from)) = (openapi["file"].as_str(), openapi["from"].as_str()) else {
+            return Err(Diagnostic::error(
+                "the spec does not say where its OpenAPI document comes from",
+            )
+            .at(document.locate_key("/openapi"))
+            .help("give `openapi` a `file`, and a `from` with the URL or path of the original")
+            .into());
+        };
+        let folder = folder_of(path)?;
+        let mirror = Mirror {
+            copy: &normalize(&folder.join(file)),
+            origin: &match Origin::parse(Path::new(from), &folder)? {
+                Origin::Path(path) => Origin::Path(normalize(&path)),
+                url => url,
+            },
+        };
+        Self::from_document(path, bytes, document, &mirror)
+    }
+
+    fn following(origin: &Origin, bytes: Vec<u8>, name: Option<&str>) -> Result<Self> {
+        let api = origin.open(bytes, None)?;
+        let options = Options {
+            name: name.map(str::to_owned),
+            ..Options::default()
+        };
+        // The spec is read as if it stood in the current folder, and is then moved.
+        let (path, copy) = (Path::new("<linked spec>"), Copy::of(&api.files));
+        let folder = folder_of(path)?;
+        let spec = origin.linked_spec(&api, &copy, &folder, &origin.complete(&api, options))?;
+        let text = import::write(&spec, Syntax::Yaml)?;
+        let document = Document::parse(Source::new(display_name(path), &text), Syntax::Yaml)?;
+        let files = copy
+            .files
+            .into_iter()
+            .map(|(name, bytes)| (folder.join(name), bytes));
+        Self::from_document(path, text.into(), document, &Unwritten(files.collect()))
+    }
+
+    /// The document's files that belong beside the spec, by their paths from there.
+    /// There are none if the spec reads its document from elsewhere.
+    pub fn copies(&self) -> Vec<(String, &Vec<u8>)> {
+        let files = self.link.as_ref().map_or(&[][..], |link| &link.files);
+        let is_inside = files.iter().all(|(path, _)| path.starts_with(&self.folder));
+        let files = files.iter().filter(|_| is_inside);
+        files
+            .map(|(path, bytes)| (relative(path, &self.folder), bytes))
+            .collect()
+    }
+
+    /// Readies a linked spec for the project in the absolute `folder`: its document is copied there,
+    /// and only the paths that would no longer hold are rewritten.
+    pub fn move_to(&mut self, folder: &Path) -> Result<()> {
+        let is_inside = !self.copies().is_empty();
+        let Some(link) = self.link.as_mut().filter(|_| self.folder != folder) else {
+            return Ok(());
+        };
+        let mut rewritten = Vec::new();
+        let written = |key: &str| link.written.root().get("openapi")?.get(key);
+        let is_absolute = |key| {
+            written(key)
+                .and_then(|it| it.scalar_text())
+                .is_some_and(|it| Path::new(it).has_root())
+        };
+        if is_inside && !is_absolute("file") && !is_absolute("refRoot") {
+            for (path, _) in &mut link.files {
+                *path = folder.join(relative(path, &self.folder));
+            }
+        } else {
+            let copy = Copy::of(&link.files);
+            let mut files: Vec<_> = copy.files.into_iter().collect();
+            files.sort_by_key(|(name, _)| *name != copy.file);
+            link.files = files
+                .into_iter()
+                .map(|(name, bytes)| (folder.join(name), bytes))
+                .collect();
+            rewritten.extend([("file", copy.file), ("refRoot", copy.root)]);
+        }
+        if let Some(from) = written("from").and_then(|from| from.scalar_text())
+            && let Origin::Path(from) = Origin::parse(Path::new(from), &self.folder)?
+            && !is_absolute("from")
+        {
+            // Within one working folder, a relative path holds in a colleague's checkout too.
+            let (from, here) = (normalize(&from), absolute(Path::new("."))?);
+            let is_near = from.starts_with(&here) && folder.starts_with(&here);
+            rewritten.push((
+                "from",
+                if is_near {
+                    relative(&from, folder)
+                } else {
+                    display_name(&from)
+                },
+            ));
+        }
+        let mut changes: Vec<_> = (rewritten.into_iter())
+            .filter_map(|(key, path)| {
+                Some((
+                    written(key)
+                        .filter(|it| *it.value() != *path)?
+                        .location()
+                        .span,
+                    path,
+                ))
+            })
+            .collect();
+        changes.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
+        if !changes.is_empty() {
+            let mut text = link.written.source().text().to_owned();
+            for (span, path) in changes {
+                // A JSON string is one in YAML and TOML too.
+                text.replace_range(span, &Value::from(path).to_string());
+            }
+            self.bytes = text.into();
+        }
+        self.folder = folder.to_owned();
+        Ok(())
+    }
+}
