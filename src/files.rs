@@ -114,6 +114,46 @@ pub fn is_temporary(name: &std::ffi::OsStr) -> bool {
         .starts_with(TEMPORARY_PREFIX.as_bytes())
 }
 
+/// An absolute path without `..`, as entries and reports should have. Links are not resolved.
+pub fn absolute(path: &Path) -> Result<PathBuf> {
+    let path = std::path::absolute(path).map_err(|error| Diagnostic::io("open", path, &error))?;
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        if component == std::path::Component::ParentDir {
+            plain = follow_links(&plain).map_err(|error| Diagnostic::io("open", &path, &error))?;
+            plain.pop();
+        } else {
+            plain.push(component);
+        }
+    }
+    Ok(plain)
+}
+
+pub fn forward_slashes(path: &Path) -> String {
+    path.iter()
+        .map(|name| name.to_string_lossy())
+        .collect::<Vec<_>>()
+        .join("/")
+}
+
+/// A path as it can be pasted into a shell.
+pub fn shell_word(path: &Path) -> String {
+    let text = path.display().to_string();
+    let is_plain =
+        |c: char| c.is_alphanumeric() || "/._-:".contains(c) || (cfg!(windows) && c == '\\');
+    match text.chars().all(is_plain) {
+        true => text,
+        false if cfg!(windows) => format!("\"{text}\""),
+        false => format!("'{}'", text.replace('\'', "'\\''")),
+    }
+}
+
+/// True if both paths lead to one file or folder, which need not exist yet.
+pub fn is_same(a: &Path, b: &Path) -> bool {
+    let real = |path: &Path| path.canonicalize().or_else(|_| follow_links(path));
+    matches!((real(a), real(b)), (Ok(a), Ok(b)) if a == b)
+}
+
 /// Where a chain of links ends, even if nothing is there yet.
 pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
     const MOST_LINKS: usize = 40;

@@ -2,7 +2,6 @@
 //!
 //! This library serves the `bob-mcp` binary, whose command line is the stable interface.
 
-pub mod bob;
 pub mod cli;
 pub mod client;
 pub mod diagnostic;
@@ -10,6 +9,7 @@ pub mod doctor;
 pub mod document;
 pub mod files;
 pub mod generate;
+pub mod hosts;
 pub mod import;
 pub mod lint;
 pub mod ops;
@@ -19,3 +19,4 @@ pub mod schema;
 pub mod secrets;
 pub mod spec;
 pub mod text;
+pub mod toolchain;

@@ -8,7 +8,7 @@ use super::output;
 use crate::client::{Answer, Listener};
 use crate::diagnostic::printable;
 
-pub struct Terminal;
+use super::terminal::Terminal;
 
 impl Listener for Terminal {
     fn log(&self, line: &str) {

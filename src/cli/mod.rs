@@ -7,6 +7,7 @@ mod listener;
 mod output;
 mod project;
 mod skill;
+mod terminal;
 
 use std::process::ExitCode;
 

@@ -1,10 +1,10 @@
 //! `skill`: installs the instructions with which Bob drives bob-mcp.
 
 use super::{Outcome, output};
-use crate::bob::{Bob, Scope};
 use crate::diagnostic::{Diagnostic, Result, printable};
 use crate::files::{self, Access};
 use crate::generate::{self, seal};
+use crate::hosts::{Machine, Scope, bob};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -25,7 +25,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         output::result(&skill)?;
         return Ok(Outcome::Clean);
     }
-    let folder = Bob::locate()?.folder(args.scope)?;
+    let folder = Machine::locate()?.base(args.scope)?.join(bob::FOLDER);
     let path = folder.join("skills").join("bob-mcp").join("SKILL.md");
     let old = files::read_if_present(&path)?;
     if !args.force

@@ -12,7 +12,7 @@ use sse_stream::{Sse, SseStream};
 use url::{Host, Url};
 
 use super::Remote;
-use super::link::{Failure, MAX_MESSAGE_BYTES, Message, parse_message, too_large};
+use super::message::{Failure, MAX_MESSAGE_BYTES, Message, parse_message, too_large};
 use crate::diagnostic::{Diagnostic, Error, Result};
 
 const SESSION_ID: &str = "mcp-session-id";
@@ -30,25 +30,19 @@ pub struct Session {
     events: Option<BoxStream<'static, Result<Sse, Failure>>>,
 }
 
-impl Remote {
-    /// The URL, which is not shown in an error: it may hold a secret.
-    pub fn parse_url(&self) -> Result<Url> {
-        let fault = match Url::parse(&self.url) {
-            Ok(url) if matches!(url.scheme(), "http" | "https") => return Ok(url),
-            Ok(_) => "it does not start with http:// or https://".to_owned(),
-            Err(error) => error.to_string(),
-        };
-        Err(Diagnostic::error(format!("the URL is not valid: {fault}"))
-            .help("write it in full, such as https://example.com/mcp")
-            .into())
-    }
-
-    pub fn parse_headers(&self) -> Result<HeaderMap> {
-        header_map(&self.headers)
-    }
+/// No error shows the URL, which may hold a secret.
+pub fn parse_url(text: &str) -> Result<Url> {
+    let fault = match Url::parse(text) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => return Ok(url),
+        Ok(_) => "it does not start with http:// or https://".to_owned(),
+        Err(error) => error.to_string(),
+    };
+    Err(Diagnostic::error(format!("the URL is not valid: {fault}"))
+        .help("write it in full, such as https://example.com/mcp")
+        .into())
 }
 
-fn header_map(headers: &[(String, String)]) -> Result<HeaderMap> {
+pub fn header_map(headers: &[(String, String)]) -> Result<HeaderMap> {
     let parse = |(name, value): &(String, String)| {
         let parsed = HeaderName::try_from(name).ok();
         (parsed.zip(HeaderValue::try_from(value.trim()).ok())).ok_or_else(|| {
@@ -71,7 +65,7 @@ pub fn is_loopback(url: &Url) -> bool {
 
 impl Session {
     pub fn new(remote: &Remote, is_legacy: bool) -> Result<Self> {
-        let url = remote.parse_url()?;
+        let url = parse_url(&remote.url)?;
         // Deprecated in favour of aws-lc, which takes three times as long to build.
         #[expect(deprecated)]
         let _ = rustls::crypto::ring::default_provider().install_default();
@@ -102,7 +96,7 @@ impl Session {
         }
         Ok(Self {
             client: builder.build().map_err(unreachable)?,
-            headers: remote.parse_headers()?,
+            headers: header_map(&remote.headers)?,
             url,
             is_legacy,
             events: None,

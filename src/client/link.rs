@@ -1,21 +1,18 @@
 //! JSON-RPC over any transport: the handshake, requests and paging.
 
 use std::collections::HashSet;
-use std::sync::LazyLock;
 
-use regex::bytes::{Captures, Regex};
-use reqwest::StatusCode;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::listener::Relay;
+use super::message::{Failure, Message};
 use super::{Exact, List, Route, http, modern, stdio};
-use crate::diagnostic::{Diagnostic, Error, Result};
+use crate::diagnostic::{Diagnostic, Result};
 
 /// The latest revision that Bob speaks. It still has the handshake.
 const HANDSHAKE_VERSION: &str = "2025-11-25";
-pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
 pub const METHOD_NOT_FOUND: i64 = -32601;
 const INVALID_PARAMS: i64 = -32602;
 /// How often a server may ask for a request to be sent again, with answers or its `requestState`.
@@ -27,12 +24,6 @@ pub struct Link {
     /// True once the server has turned out to have no handshake.
     pub is_modern: bool,
     pub relay: Option<Relay>,
-}
-
-/// A JSON-RPC message from the server.
-pub struct Message {
-    value: Value,
-    text: String,
 }
 
 /// A request's parameters. Arguments stay text, as a `Value` would round a long number.
@@ -47,28 +38,6 @@ struct Params<'a> {
 pub enum Transport {
     Stdio(Box<stdio::Child>),
     Http(Box<http::Session>),
-}
-
-/// Why a request came to nothing.
-pub enum Failure {
-    /// The server's own JSON-RPC error.
-    Refused(Value),
-    /// An HTTP error, with the start of its body.
-    Status(StatusCode, String),
-    Closed,
-    Other(Error),
-}
-
-impl From<Diagnostic> for Failure {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self::Other(diagnostic.into())
-    }
-}
-
-impl From<Error> for Failure {
-    fn from(error: Error) -> Self {
-        Self::Other(error)
-    }
 }
 
 impl Link {
@@ -269,26 +238,6 @@ impl Params<'_> {
     }
 }
 
-impl Message {
-    /// The JSON-RPC error that it carries, if any.
-    pub fn error(&self) -> Option<&Value> {
-        self.value.get("error")
-    }
-
-    fn into_result(mut self) -> Exact {
-        #[derive(Deserialize)]
-        struct Reply {
-            result: Box<RawValue>,
-        }
-        Exact {
-            value: self.value["result"].take(),
-            text: serde_json::from_str::<Reply>(&self.text)
-                .map(|reply| reply.result)
-                .unwrap_or_default(),
-        }
-    }
-}
-
 fn client_info() -> Value {
     json!({ "name": "bob-mcp", "version": env!("CARGO_PKG_VERSION") })
 }
@@ -348,35 +297,4 @@ impl Transport {
             Self::Http(session) => session.close().await,
         }
     }
-}
-
-/// A JSON-RPC message, or `None` for anything else. JavaScript allows half a surrogate pair
-/// in a string, which a description cut short often ends in; it becomes U+FFFD.
-pub fn parse_message(bytes: &[u8]) -> Option<Message> {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.")
-            .expect("the pattern is valid")
-    });
-    if !bytes.trim_ascii_start().starts_with(b"{") {
-        return None;
-    }
-    let parse = |bytes: &[u8]| {
-        let text = String::from_utf8_lossy(bytes).into_owned();
-        let value = serde_json::from_str(&text).ok()?;
-        Some(Message { value, text })
-    };
-    let message = parse(bytes).or_else(|| {
-        parse(
-            &ESCAPE.replace_all(bytes, |escape: &Captures| match escape.get(1) {
-                Some(_) => b"\\ufffd".to_vec(),
-                None => escape[0].to_vec(),
-            }),
-        )
-    })?;
-    message.value.get("jsonrpc").is_some().then_some(message)
-}
-
-pub fn too_large() -> Failure {
-    let limit = MAX_MESSAGE_BYTES >> 20;
-    Diagnostic::error(format!("the server sent a message of over {limit} MiB")).into()
 }

@@ -11,7 +11,7 @@ const IDENTIFIERS: [&str; 7] = [
 ];
 
 pub struct Listing {
-    /// Its name in Bob's config, or else the one that it gives.
+    /// Its name in the client's config, or else the one that it gives.
     pub name: String,
     /// The reply to `initialize`: `serverInfo`, `instructions` and so on.
     pub greeting: Value,

@@ -5,16 +5,16 @@
 
 mod content;
 pub mod download;
+mod endpoint;
 mod exact;
 mod http;
 mod link;
 mod listener;
 mod listing;
+mod message;
 mod modern;
 mod stdio;
 
-use std::ffi::OsString;
-use std::path::PathBuf;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -25,43 +25,15 @@ use tokio::runtime::Runtime;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::secrets::Redactor;
-use link::{Failure, Link, METHOD_NOT_FOUND, Transport};
+use link::{Link, METHOD_NOT_FOUND, Transport};
 use listener::Relay;
+use message::Failure;
 
+pub use endpoint::{Endpoint, Process, Remote, Route, bare_environment};
 pub use exact::Exact;
-pub use http::is_loopback;
+pub use http::{header_map, is_loopback, parse_url};
 pub use listener::{Answer, Listener};
 pub use listing::Listing;
-
-#[derive(Clone)]
-pub struct Endpoint {
-    pub route: Route,
-    /// Values to keep out of every message, should the server echo them.
-    pub secrets: Redactor,
-}
-
-#[derive(Clone)]
-pub enum Route {
-    Stdio(Process),
-    Http(Remote),
-    /// The deprecated HTTP+SSE transport.
-    Sse(Remote),
-}
-
-#[derive(Clone)]
-pub struct Process {
-    pub command: OsString,
-    pub args: Vec<OsString>,
-    pub cwd: PathBuf,
-    /// The whole environment. A later pair wins.
-    pub env: Vec<(OsString, OsString)>,
-}
-
-#[derive(Clone)]
-pub struct Remote {
-    pub url: String,
-    pub headers: Vec<(String, String)>,
-}
 
 /// One of the lists that a server may have.
 #[derive(Clone, Copy)]

@@ -12,8 +12,8 @@ use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 use tokio::time::timeout;
 
 use super::Process;
-use super::link::{Failure, MAX_MESSAGE_BYTES, Message, parse_message, too_large};
 use super::listener::Relay;
+use super::message::{Failure, MAX_MESSAGE_BYTES, Message, parse_message, too_large};
 use crate::diagnostic::{Diagnostic, Result, display_name};
 
 /// How long a server gets to leave after each request to. Most need a few milliseconds.

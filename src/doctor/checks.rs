@@ -1,8 +1,8 @@
 //! The list of checks.
 
-use crate::bob::{ConfigFile, Server};
 use crate::diagnostic::Diagnostic;
 use crate::diagnostic::Severity::{self, Error, Note, Warning};
+use crate::hosts::{ConfigFile, Machine, Server};
 
 pub struct Check {
     pub name: &'static str,
@@ -20,28 +20,28 @@ macro_rules! checks {
 checks! {
     CONFIG_INVALID "config-invalid" Error "The file does not parse, or is not an object of servers."
     JSON_NONSTANDARD "json-nonstandard" Warning "The file has a comment, a trailing comma or a byte order mark."
-    FILE_UNREAD "file-unread" Warning "An entry is only in a file that the installed Bob is not known to read."
+    FILE_UNREAD "file-unread" Warning "An entry is only in a file that the installed client is not known to read."
     ENTRY_INVALID "entry-invalid" Error "An entry has no command or URL, or a field has the wrong type or form."
     DIALECT_FOREIGN "dialect-foreign" Warning "A field or `type` belongs to another client, or is misspelt."
-    TYPE_MISSING "type-missing" Warning "A `url` has no `type`, so Bob 1 and Bob 2 use different transports."
+    TYPE_MISSING "type-missing" Warning "An entry lacks the `type` by which its client chooses the transport."
     SSE_DEPRECATED "sse-deprecated" Note "The server uses SSE, which Bob Shell 2 refuses."
-    NAME_UNSAFE "name-unsafe" Note "The server's name does not fit into Bob's tool names."
-    TIMEOUT_UNIT "timeout-unit" Warning "A `timeout` suits only one generation of Bob."
-    VARIABLE_UNEXPANDED "variable-unexpanded" Error "A `${NAME}` reaches the server as it stands."
+    NAME_UNSAFE "name-unsafe" Note "The server's name does not fit into the client's tool names."
+    TIMEOUT_UNIT "timeout-unit" Warning "A timeout looks like another unit, or suits only one generation of Bob."
+    VARIABLE_UNEXPANDED "variable-unexpanded" Error "A variable is written in a way that the client does not expand."
     SECRET_COMMITTED "secret-committed" Error "A shared file holds a credential."
     HTTP_PLAINTEXT "http-plaintext" Error "Credentials go over plain HTTP to a remote host."
     TLS_DISABLED "tls-disabled" Warning "Certificate checks are switched off."
     PATH_PERSONAL "path-personal" Warning "A shared file holds a path of one person's machine."
     PATH_RELATIVE "path-relative" Warning "A relative path has no `cwd` to start from."
     COMMAND_MISSING "command-missing" Error "The command, its script or its `cwd` is not there."
-    COMMAND_FRAGILE "command-fragile" Warning "A shell finds the command, but a Bob started from the desktop may not."
+    COMMAND_FRAGILE "command-fragile" Warning "A shell finds the command, but a client started from the desktop may not."
     PROJECT_STALE "project-stale" Warning "A generated project is out of step with its spec."
     BUILD_STALE "build-stale" Warning "A generated project's code has changed since its last build."
     CONNECT_FAILED "connect-failed" Error "The server does not start, or does not list its tools."
-    CONNECT_SKIPPED "connect-skipped" Warning "A project's server was not started, for want of consent."
+    CONNECT_SKIPPED "connect-skipped" Warning "A project's server was not started, because you did not agree to it."
     PROTOCOL_NEWER "protocol-newer" Warning "The server speaks only revision 2026-07-28, which Bob does not."
     STDOUT_NOISE "stdout-noise" Warning "The server prints more than the protocol on stdout."
-    TOOL_STALE "tool-stale" Warning "`alwaysAllow` or `disabledTools` names a tool that the server lacks."
+    TOOL_STALE "tool-stale" Warning "A tool is approved or disabled, but the server lacks it."
     APPROVAL_DESTRUCTIVE "approval-destructive" Warning "A tool that destroys data is approved automatically."
 }
 
@@ -70,4 +70,12 @@ impl Check {
         fault.severity = fault.severity.min(self.severity);
         fault.rule(self.name).without_snippet()
     }
+}
+
+/// A server that is being checked.
+pub(super) struct Case<'a> {
+    pub machine: &'a Machine,
+    pub server: &'a Server,
+    /// True when other people use the file too.
+    pub is_shared: bool,
 }

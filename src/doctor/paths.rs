@@ -1,16 +1,14 @@
 //! Checks that an entry's paths lead somewhere, on this machine and on the team's.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::Case;
-use super::checks::{COMMAND_FRAGILE, COMMAND_MISSING, PATH_PERSONAL, PATH_RELATIVE};
-use crate::bob::secrets::{self, Text};
-use crate::bob::{self, Entry, Reference, Transport};
+use super::checks::{COMMAND_FRAGILE, COMMAND_MISSING, Case, PATH_PERSONAL, PATH_RELATIVE};
 use crate::client::{Process, Route};
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::hosts::{Entry, Field, Part, Template, Text, Transport, placeholders, secrets};
 
 const SCRIPT_EXTENSIONS: &[&str] = &[
     "js", "mjs", "cjs", "ts", "mts", "py", "jar", "sh", "rb", "php", "dll", "ps1",
@@ -34,48 +32,67 @@ static PERSONAL: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn check(case: &Case<'_>, findings: &mut Vec<Diagnostic>) {
-    let server = case.server;
+    let (server, host) = (case.server, case.server.entry.host);
     if server.entry.transport() != Some(Transport::Stdio) {
         return;
     }
     if case.is_shared {
         findings.extend(personal(case));
     }
-    if let Some(found) = unanchored(&server.entry) {
+    if let Some(found) = unanchored(&server.entry).filter(|_| !starts_in_its_project(case)) {
         let anchor = if case.is_shared {
             "${workspaceFolder}"
         } else {
             "/absolute/path"
         };
-        let message = "a relative path depends on the folder that Bob starts the server in";
-        let finding = PATH_RELATIVE.at(server, &found.pointer, message);
-        findings.push(finding.help(format!(
-            "set `\"cwd\": \"{anchor}\"`, or give the whole path"
-        )));
+        let message =
+            format!("a relative path depends on the folder that {host} starts the server in");
+        findings.push(
+            PATH_RELATIVE
+                .at(server, &found.pointer, message)
+                .help(match host.has_cwd {
+                    true => format!("set `cwd` to `{anchor}`, or give the whole path"),
+                    false => format!("start the path with `{anchor}`"),
+                }),
+        );
     }
     if server.is_active()
-        && let Ok(endpoint) = bob::launch(&server.entry, case.workspace)
-        && let Route::Stdio(process) = endpoint.route
+        && let Ok(launch) = server.entry.launch()
+        && let Route::Stdio(process) = launch.route(host, &server.workspace)
     {
         findings.extend(missing(case, &process).or_else(|| fragile(case, &process)));
     }
 }
 
 /// True for an entry that has a relative path and says nothing of where it starts.
-pub fn needs_cwd(entry: &Entry) -> bool {
+pub fn has_unanchored_path(entry: &Entry) -> bool {
     unanchored(entry).is_some()
+}
+
+fn starts_in_its_project(case: &Case<'_>) -> bool {
+    let (server, host) = (case.server, case.server.entry.host);
+    host.starts_in_workspace && (case.is_shared || server.table != host.table())
 }
 
 /// The strings of an entry that reach the process.
 fn launch_texts(entry: &Entry) -> impl Iterator<Item = Text<'_>> {
-    let fields = ["command", "args", "cwd", "env"];
-    (secrets::texts(entry).into_iter()).filter(move |found| fields.contains(&found.field()))
+    let fields = [Field::Command, Field::Argument, Field::Cwd, Field::Env];
+    entry
+        .texts()
+        .into_iter()
+        .filter(move |found| fields.contains(&found.field))
+}
+
+fn changes_folder(entry: &Entry) -> bool {
+    let is_option =
+        |word: &&str| FOLDER_OPTIONS.contains(&word.split('=').next().unwrap_or_default());
+    entry.words().iter().any(is_option)
 }
 
 fn personal<'a>(case: &'a Case<'_>) -> impl Iterator<Item = Diagnostic> + 'a {
     launch_texts(&case.server.entry).filter_map(|found| {
         let path = Path::new(found.text);
-        let portable = bob::workspace_path(path, case.workspace);
+        let portable = Template::in_workspace(path, &case.server.workspace);
         let is_system = [":\\windows", ":\\program files"].iter().any(|folder| {
             found
                 .text
@@ -85,11 +102,12 @@ fn personal<'a>(case: &'a Case<'_>) -> impl Iterator<Item = Diagnostic> + 'a {
         });
         let is_personal = PERSONAL.is_match(found.text) && !is_system
             || portable.is_some()
-            || path.starts_with(case.bob.home());
+            || path.starts_with(&case.machine.home);
+        let root = case.server.entry.host.notation.write(&Part::Workspace);
+        let root = root.as_deref().unwrap_or(".");
         let help = match portable {
-            Some(portable) => format!("write `{portable}`"),
-            None => "start it with `${workspaceFolder}`, or move the entry to the global config"
-                .to_owned(),
+            Some(Template(parts)) => format!("write `{root}{}`", Template(parts[1..].into())),
+            None => format!("start it with `{root}/`, or move the entry to the global config"),
         };
         let message = "the file is shared, but this path is one machine's";
         is_personal.then(|| {
@@ -101,19 +119,16 @@ fn personal<'a>(case: &'a Case<'_>) -> impl Iterator<Item = Diagnostic> + 'a {
 }
 
 fn unanchored(entry: &Entry) -> Option<Text<'_>> {
-    let changes_folder = entry
-        .args()
-        .any(|arg| FOLDER_OPTIONS.contains(&option_of(arg)));
     launch_texts(entry).find(|found| {
         let is_dotted = |text: &str| matches!(text.split(['/', '\\']).next(), Some("." | ".."));
-        match (found.field(), entry.cwd()) {
-            ("cwd", _) => is_relative(found.text),
+        match (found.field, entry.cwd()) {
+            (Field::Cwd, _) => is_relative(found.text),
             (_, Some(_)) => false,
-            ("command", _) => is_relative(found.text) && found.text.contains(['/', '\\']),
+            (Field::Command, _) => is_relative(found.text) && found.text.contains(['/', '\\']),
             _ if runs(entry, ELSEWHERE) => false,
-            ("args", _) if FOLDER_OPTIONS.contains(&found.name) => is_relative(found.text),
-            _ if changes_folder => false,
-            ("args", _) if is_script(entry, found.text) => is_relative(found.text),
+            (Field::Argument, _) if FOLDER_OPTIONS.contains(&found.name) => is_relative(found.text),
+            _ if changes_folder(entry) => false,
+            (Field::Argument, _) if is_script(entry, found.text) => is_relative(found.text),
             _ => is_dotted(found.text.rsplit('=').next().unwrap_or_default()),
         }
     })
@@ -121,10 +136,13 @@ fn unanchored(entry: &Entry) -> Option<Text<'_>> {
 
 fn missing(case: &Case<'_>, process: &Process) -> Option<Diagnostic> {
     let entry = &case.server.entry;
-    // This machine's value of a variable says nothing of Bob's.
+    // This shell's value of a variable says nothing of the client's.
     let is_certain = |text: &str| {
-        bob::references(text).all(|(_, reference)| reference == Reference::WorkspaceFolder)
+        let mut references = entry.host.notation.references(text);
+        references.all(|(_, part)| part == Part::Workspace)
+            && placeholders(text).all(|(_, inner)| inner == "workspaceFolder")
     };
+    let is_anchored = entry.cwd().is_some() || starts_in_its_project(case);
     let shown = secrets::masked(entry);
     let (within, message, help) = if !process.cwd.is_dir() {
         let cwd = shown.cwd().filter(|cwd| is_certain(cwd))?;
@@ -136,7 +154,7 @@ fn missing(case: &Case<'_>, process: &Process) -> Option<Diagnostic> {
     } else if process.program().is_none() {
         let command = shown.command().filter(|command| is_certain(command))?;
         let is_bare = !command.contains(['/', '\\']);
-        if !is_bare && is_relative(command) && entry.cwd().is_none() {
+        if !is_bare && is_relative(command) && !is_anchored {
             return None;
         }
         let help = if is_bare && command.contains(' ') {
@@ -152,14 +170,28 @@ fn missing(case: &Case<'_>, process: &Process) -> Option<Diagnostic> {
             help,
         )
     } else {
-        let (index, script) = script(entry, process)?;
-        let shown = shown.args().nth(index).filter(|arg| is_certain(arg))?;
-        if script.exists() {
+        let index = entry
+            .words()
+            .iter()
+            .skip(1)
+            .position(|arg| is_script(entry, arg))?;
+        let script = Path::new(process.args.get(index)?);
+        let mut arguments = shown
+            .texts()
+            .into_iter()
+            .filter(|it| it.field == Field::Argument);
+        let Text {
+            pointer,
+            text: shown,
+            ..
+        } = arguments.nth(index).filter(|it| is_certain(it.text))?;
+        let is_known = script.is_absolute() || is_anchored && !changes_folder(entry);
+        if !is_known || runs(entry, ELSEWHERE) || process.cwd.join(script).exists() {
             return None;
         }
         let message = format!("the script `{shown}` does not exist");
         (
-            format!("/args/{index}"),
+            pointer,
             message,
             "build it (with `bob-mcp sync DIR`, if bob-mcp made it), or correct the path",
         )
@@ -172,17 +204,6 @@ fn missing(case: &Case<'_>, process: &Process) -> Option<Diagnostic> {
     Some(finding)
 }
 
-/// The first argument that names a script at a known place, and that place.
-fn script(entry: &Entry, process: &Process) -> Option<(usize, PathBuf)> {
-    let index = entry.args().position(|arg| is_script(entry, arg))?;
-    let path = Path::new(process.args.get(index)?);
-    let changes_folder = entry
-        .args()
-        .any(|arg| FOLDER_OPTIONS.contains(&option_of(arg)));
-    let is_anchored = path.is_absolute() || entry.cwd().is_some() && !changes_folder;
-    (is_anchored && !runs(entry, ELSEWHERE)).then(|| (index, process.cwd.join(path)))
-}
-
 fn fragile(case: &Case<'_>, process: &Process) -> Option<Diagnostic> {
     let entry = &case.server.entry;
     let command = entry.command()?;
@@ -191,7 +212,7 @@ fn fragile(case: &Case<'_>, process: &Process) -> Option<Diagnostic> {
     let message = if command.contains(PER_SHELL) {
         "the command's folder lasts only as long as one shell"
     } else if !case.is_shared && !sets_path && is_relative(command) && is_managed(&program) {
-        "only a version manager puts the command on PATH, and a desktop Bob has a short PATH"
+        "only a version manager puts the command on PATH, and a desktop client has a short PATH"
     } else {
         return None;
     };
@@ -213,10 +234,6 @@ fn runs(entry: &Entry, programs: &[&str]) -> bool {
     stem.is_some_and(|stem| programs.iter().any(|program| stem == *program))
 }
 
-fn option_of(arg: &str) -> &str {
-    arg.split('=').next().unwrap_or_default()
-}
-
 fn is_script(entry: &Entry, arg: &str) -> bool {
     let extension = arg.rsplit_once('.').map(|(_, extension)| extension);
     let may_be_package = runs(entry, PACKAGE_RUNNERS) && !arg.contains(['/', '\\']);
@@ -227,5 +244,5 @@ fn is_script(entry: &Entry, arg: &str) -> bool {
 
 /// By the rules of any system: a shared file is checked on systems other than its author's.
 fn is_relative(path: &str) -> bool {
-    !path.is_empty() && !path.starts_with(['/', '\\', '$', '~', '%']) && !path.contains(':')
+    !path.is_empty() && !path.starts_with(['/', '\\', '$', '~', '%', '{']) && !path.contains(':')
 }

@@ -1,4 +1,4 @@
-//! Starts servers as Bob would, and compares their tools with their entries.
+//! Starts servers as their clients would, and compares their tools with their entries.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -11,10 +11,10 @@ use serde_json::{Value, json};
 use super::checks::{
     APPROVAL_DESTRUCTIVE, CONNECT_FAILED, PROTOCOL_NEWER, STDOUT_NOISE, TOOL_STALE,
 };
-use crate::bob::{Bob, Scope, Server, ToolList};
 use crate::client::Client;
 use crate::diagnostic::{Diagnostic, Result, Source, closest};
 use crate::document::{Document, Syntax};
+use crate::hosts::{BOB, Host, Scope, Server, ToolList};
 use crate::lint;
 use crate::spec::Spec;
 
@@ -37,6 +37,7 @@ const DESTRUCTIVE_VERBS: &[&str] = &[
 #[serde(rename_all = "camelCase")]
 pub struct Health {
     pub name: String,
+    pub client: &'static Host,
     pub scope: Scope,
     pub connected: bool,
     pub startup_ms: Option<u128>,
@@ -50,14 +51,14 @@ pub struct Health {
 }
 
 /// Starts the servers in parallel. The caller has the user's consent to each.
-pub fn probe(bob: &Bob, servers: &[&Server], timeout: Duration) -> Vec<Health> {
+pub fn probe(servers: &[&Server], timeout: Duration) -> Vec<Health> {
     // These threads mostly wait, so there are more of them than cores.
     let threads = rayon::current_num_threads().max(4) * SERVERS_PER_CORE;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.min(servers.len()));
     let pool = pool.build().expect("the system can start threads");
     let examine = |server: &&Server| {
         let mut health = Health::unknown(server);
-        if let Err(error) = health.examine(bob, server, timeout) {
+        if let Err(error) = health.examine(server, timeout) {
             let faults = error.0.into_iter();
             (health.findings).extend(faults.map(|it| failed(server, it)));
         }
@@ -68,7 +69,7 @@ pub fn probe(bob: &Bob, servers: &[&Server], timeout: Duration) -> Vec<Health> {
 
 /// bob-mcp speaks a revision of the protocol that Bob does not.
 pub fn protocol_warning(server: &Server, client: &Client) -> Option<Diagnostic> {
-    client.lacks_handshake().then(|| {
+    (client.lacks_handshake() && server.entry.host == BOB).then(|| {
         let message = "the server refuses the `initialize` handshake, which Bob needs";
         (PROTOCOL_NEWER.at(server, "", message))
             .help("make it serve revision 2025-11-25 of the protocol too")
@@ -85,6 +86,7 @@ impl Health {
     fn unknown(server: &Server) -> Self {
         Self {
             name: server.name.clone(),
+            client: server.entry.host,
             scope: server.file.scope,
             connected: false,
             startup_ms: None,
@@ -95,8 +97,8 @@ impl Health {
         }
     }
 
-    fn examine(&mut self, bob: &Bob, server: &Server, timeout: Duration) -> Result<()> {
-        let endpoint = super::generated::endpoint(bob, server)?;
+    fn examine(&mut self, server: &Server, timeout: Duration) -> Result<()> {
+        let endpoint = super::generated::endpoint(server)?;
         let mut client = Client::connect(&endpoint, timeout)?;
         self.startup_ms = Some(client.startup.as_millis());
         let mut tools = client.list_tools()?;
@@ -111,7 +113,7 @@ impl Health {
         drop(client);
         self.findings.extend(check_lists(server, &tools));
 
-        let disabled: Vec<&str> = server.entry.tools(ToolList::Disabled).collect();
+        let disabled = server.entry.tools(ToolList::Disabled);
         tools.retain(|tool| !disabled.iter().any(|name| tool["name"] == *name));
         if let Some(checked) = lint_tools(&tools) {
             let points = checked.scores.iter().map(|it| usize::from(it.score.points));
@@ -140,21 +142,22 @@ fn check_lists(server: &Server, tools: &[Value]) -> Vec<Diagnostic> {
             .filter_map(|tool| Some((tool["name"].as_str()?, tool)))
     };
     let by_name: HashMap<&str, &Value> = named().collect();
-    let is_disabled = |name| server.entry.tools(ToolList::Disabled).any(|it| it == name);
+    let disabled = server.entry.tools(ToolList::Disabled);
     let mut findings = Vec::new();
-    for list in [ToolList::AlwaysAllow, ToolList::Disabled] {
-        for (index, name) in server.entry.tools(list).enumerate() {
-            let within = format!("/{}/{index}", list.key());
+    for list in [ToolList::Approved, ToolList::Disabled] {
+        let key = list.key(server.entry.host).unwrap_or_default();
+        for (index, name) in server.entry.tools(list).into_iter().enumerate() {
+            let within = format!("/{key}/{index}");
             match by_name.get(name) {
                 None => {
                     let help = match closest(name, named().map(|(name, _)| name)) {
                         Some(near) => format!("did you mean `{near}`?"),
-                        None => format!("take it out of `{}`", list.key()),
+                        None => format!("take it out of `{key}`"),
                     };
                     let message = format!("the server has no tool `{name}`");
                     findings.push(TOOL_STALE.at(server, &within, message).help(help));
                 }
-                Some(tool) if !is_disabled(name) && is_destructive(name, tool) => {
+                Some(tool) if !disabled.contains(&name) && is_destructive(name, tool) => {
                     let message = format!("`{name}` can destroy data, and runs without asking");
                     let help =
                         format!("run `bob-mcp set {} --no-always-allow {name}`", server.name);

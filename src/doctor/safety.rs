@@ -2,11 +2,10 @@
 
 use url::Url;
 
-use super::Case;
-use super::checks::{HTTP_PLAINTEXT, SECRET_COMMITTED, TLS_DISABLED};
-use crate::bob::{Server, secrets};
+use super::checks::{Case, HTTP_PLAINTEXT, SECRET_COMMITTED, TLS_DISABLED};
 use crate::client::is_loopback;
 use crate::diagnostic::{Diagnostic, Severity};
+use crate::hosts::{Server, secrets};
 
 /// Bob writes this header itself, for a server on the same machine.
 const MARKETPLACE_TOKEN: &str = "/headers/Bob-Marketplace-Token";
@@ -30,7 +29,7 @@ fn committed(server: &Server) -> impl Iterator<Item = Diagnostic> {
         }
         finding.help(format!(
             "{}; if it was ever committed, revoke it",
-            literal.advice()
+            literal.advice
         ))
     })
 }
@@ -38,7 +37,7 @@ fn committed(server: &Server) -> impl Iterator<Item = Diagnostic> {
 fn plaintext(server: &Server) -> Option<Diagnostic> {
     let url = Url::parse(server.entry.url()?).ok()?;
     let is_remote = !is_loopback(&url) && !url.host_str()?.contains('$');
-    let has_credentials = !secrets::values(&server.entry, str::to_owned).is_empty();
+    let has_credentials = server.entry.launch().is_ok_and(|it| it.passes_secret());
     (url.scheme() == "http" && is_remote && has_credentials).then(|| {
         let message = "credentials go unencrypted to a remote host";
         HTTP_PLAINTEXT
@@ -48,7 +47,7 @@ fn plaintext(server: &Server) -> Option<Diagnostic> {
 }
 
 fn tls_disabled(server: &Server) -> impl Iterator<Item = Diagnostic> {
-    let texts = secrets::texts(&server.entry).into_iter();
+    let texts = server.entry.texts().into_iter();
     texts.filter_map(|found| {
         let (name, value) = found
             .text

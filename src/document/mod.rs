@@ -4,6 +4,7 @@ mod compose;
 mod cut;
 mod json;
 mod node;
+pub mod patch;
 mod toml;
 mod tree;
 mod yaml;

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use crate::client::Listing;
 use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name};
 use crate::document::{Document, Syntax};
+use crate::files::absolute;
 use crate::files::{self, Access};
 use crate::import::files::Disk;
 use crate::import::{self, Api, Imported, Options, link};
+use crate::project::linked;
 use crate::project::original::{Copy, Origin};
-use crate::project::{absolute, linked};
 
 pub struct Request {
     pub input: Input,

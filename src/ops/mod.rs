@@ -1,4 +1,41 @@
 //! Whole jobs, callable as a library: a plain request goes in, and an outcome comes out.
+//!
+//! Nothing here prints or prompts. A job reports its progress and asks its questions through [`Ui`].
 
+pub mod config;
 pub mod import;
 pub mod lint;
+pub mod new;
+mod options;
+mod outcome;
+mod pipeline;
+pub mod sync;
+mod variables;
+
+use crate::diagnostic::{Diagnostic, Result};
+use crate::spec::EnvVar;
+
+pub use options::Options;
+pub use outcome::{Outcome, Summary};
+
+/// Whoever runs a job. By default nothing is shown, and every question goes unanswered.
+pub trait Ui {
+    /// One line of progress, such as "Building" and the project's name.
+    fn step(&self, _verb: &str, _detail: &str) {}
+
+    fn diagnostics(&self, _diagnostics: &[Diagnostic]) {}
+
+    /// The value of a required variable that is not stored yet.
+    fn ask(&self, _variable: &EnvVar) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// True only if the user says yes, after reading `context`.
+    fn confirm(&self, _context: &str, _question: &str) -> bool {
+        false
+    }
+}
+
+pub struct Silent;
+
+impl Ui for Silent {}

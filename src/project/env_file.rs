@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 #[cfg(unix)]
 use std::{fs, os::unix::fs::MetadataExt, os::unix::fs::PermissionsExt};
 
-use super::forward_slashes;
 use super::ignore_file::with_lines;
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::files::{self, Access, in_style_of, plain_text};
+use crate::files::{self, Access, forward_slashes, in_style_of, plain_text};
 use crate::secrets::is_secret_name;
 use crate::spec::Spec;
 

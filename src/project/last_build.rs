@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Project, build, files_below, is_source};
+use super::{files_below, fingerprint, is_source};
 
 /// The files outside `src/` that decide what a build holds, apart from the lock file.
 const PACKAGE_FILES: [&str; 3] = ["package.json", "tsconfig.json", "Cargo.toml"];
@@ -25,39 +25,39 @@ pub struct LastBuild {
 impl LastBuild {
     /// `code` is the [`code_fingerprint`] from before the build, as a file may be saved during
     /// it. The lock file is read now, as the build itself may have changed it.
-    pub fn finished(project: &Project, code: String) -> Self {
+    pub fn finished(folder: &Path, artifact: &Path, code: String) -> Self {
         Self {
             code,
-            lock: build::fingerprint(project, lock_files(project)),
-            written: written(project),
+            lock: fingerprint::of_files(folder, &lock_files(folder)),
+            written: modified(artifact),
         }
     }
 
-    /// The record, if the server on disk is still the one that it describes.
-    pub fn of(project: &Project) -> Option<&Self> {
-        (project.local.last_build.as_ref()).filter(|last| last.written == written(project))
+    /// True if the server on disk is still the one that was built then.
+    pub fn describes(&self, artifact: &Path) -> bool {
+        self.written.is_some() && self.written == modified(artifact)
     }
 }
 
-pub fn code_fingerprint(project: &Project) -> String {
-    build::fingerprint(project, code_files(project))
+pub fn code_fingerprint(folder: &Path) -> String {
+    fingerprint::of_files(folder, &code_files(folder))
 }
 
 /// False for a project that has no build at all.
-pub fn is_stale(project: &Project) -> bool {
-    let Some(written) = written(project) else {
+pub fn is_stale(folder: &Path, artifact: &Path, last: Option<&LastBuild>) -> bool {
+    let Some(written) = modified(artifact) else {
         return false;
     };
-    match LastBuild::of(project) {
-        Some(last) => *last != LastBuild::finished(project, code_fingerprint(project)),
+    match last.filter(|last| last.describes(artifact)) {
+        Some(last) => *last != LastBuild::finished(folder, artifact, code_fingerprint(folder)),
         // For a build that bob-mcp did not make, there are only the files' times to go by.
-        None => (code_files(project).iter().chain(&lock_files(project)))
+        None => (code_files(folder).iter().chain(&lock_files(folder)))
             .any(|file| modified(file) > Some(written)),
     }
 }
 
 /// Tests, notes and the data that a running server writes change nothing that it runs.
-fn code_files(project: &Project) -> Vec<PathBuf> {
+fn code_files(folder: &Path) -> Vec<PathBuf> {
     let keeps =
         |path: &Path| is_source(path) && !path.starts_with("test") && !path.starts_with("tests");
     let is_code = |path: &Path| {
@@ -68,17 +68,13 @@ fn code_files(project: &Project) -> Vec<PathBuf> {
                 || PACKAGE_FILES.map(Path::new).contains(&path)
                 || CODE_EXTENSIONS.iter().any(|known| extension == *known))
     };
-    let mut files = files_below(&project.folder, keeps);
-    files.retain(|path| path.strip_prefix(&project.folder).is_ok_and(is_code));
+    let mut files = files_below(folder, keeps);
+    files.retain(|path| path.strip_prefix(folder).is_ok_and(is_code));
     files
 }
 
-fn lock_files(project: &Project) -> Vec<PathBuf> {
-    LOCK_FILES.map(|name| project.folder.join(name)).into()
-}
-
-fn written(project: &Project) -> Option<SystemTime> {
-    modified(&project.folder.join(build::artifact(project)))
+fn lock_files(folder: &Path) -> Vec<PathBuf> {
+    LOCK_FILES.map(|name| folder.join(name)).into()
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {

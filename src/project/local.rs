@@ -1,13 +1,17 @@
 //! What a project remembers of one machine. It lives in a folder that git ignores.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::last_build::LastBuild;
+use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Access};
+use crate::hosts::{BOB, Place};
 
 pub const FOLDER: &str = ".bob-mcp";
 const STATE_FILE: &str = "state.json";
@@ -17,18 +21,38 @@ const STATE_FILE: &str = "state.json";
 pub struct Local {
     /// True from `new`'s first write to its last, so that `new` can carry on after a failure.
     pub is_unfinished: bool,
-    /// The user's `--config`.
-    pub config: Option<PathBuf>,
+    /// The user's `--config`, by client.
+    pub configs: BTreeMap<String, PathBuf>,
     /// The root of a project-scope server's workspace, where it is not the nearest one above.
     pub workspace: Option<PathBuf>,
     /// Fingerprints of what was last installed, and of what was last built.
     pub installed: Option<String>,
     pub built: Option<String>,
     pub last_build: Option<LastBuild>,
-    /// The variables that bob-mcp last put in the entry.
+    /// Where the project is registered. An entry stays here until it has been taken out.
+    pub registrations: Vec<Registered>,
+    /// The tools that the server last listed.
+    pub tools: Vec<String>,
+    /// The spec's `name` when `new` was given another one.
+    pub spec_name: Option<String>,
+
+    // Version 0.1.0 kept these three in place of `configs` and `registrations`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub passed_variables: Vec<String>,
-    /// The URL in that entry, by which it is known after the project's URL has changed.
-    pub registered_url: Option<String>,
+    #[serde(skip_serializing)]
+    config: Option<PathBuf>,
+    #[serde(skip_serializing)]
+    registered_url: Option<String>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Registered {
+    #[serde(flatten)]
+    pub place: Place,
+    pub name: String,
+    pub url: Option<String>,
+    /// The entry as bob-mcp made it, without the user's changes. `None` if that is not known.
+    pub entry: Option<Value>,
 }
 
 impl Local {
@@ -36,6 +60,26 @@ impl Local {
     pub fn read(project: &Path) -> Self {
         let bytes = fs::read(project.join(FOLDER).join(STATE_FILE)).unwrap_or_default();
         serde_json::from_slice(&bytes).unwrap_or_default()
+    }
+
+    /// With no record, as in a fresh clone, the project is taken to be where its settings say.
+    pub(super) fn assume_registrations(&mut self, settings: &Settings) {
+        self.configs
+            .extend(self.config.take().map(|config| (BOB.id.to_owned(), config)));
+        let url = self.registered_url.take().or(settings.url.clone());
+        if self.registrations.is_empty() {
+            self.registrations
+                .extend(settings.clients.iter().map(|&host| Registered {
+                    place: Place {
+                        host,
+                        scope: settings.scope,
+                        config: self.configs.get(host.id).cloned(),
+                    },
+                    name: settings.name.clone(),
+                    url: url.clone(),
+                    entry: None,
+                }));
+        }
     }
 
     pub fn save(&self, project: &Path) -> Result<()> {

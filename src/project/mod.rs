@@ -1,26 +1,30 @@
-//! A generated project on disk: applies a plan to it and builds it.
+//! A generated project on disk: its files, its build, and its entries in clients' configs.
 
 pub mod build;
 pub mod env_file;
+mod fingerprint;
 pub mod hosting;
 mod ignore_file;
-pub mod last_build;
+mod last_build;
 pub mod linked;
 mod local;
+mod merge;
 pub mod original;
 mod package;
 pub mod registration;
 mod settings;
 mod source;
 mod survey;
+pub mod verify;
 
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use crate::bob::{Bob, Scope};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::Syntax;
-use crate::generate::{self, Plan};
+use crate::files::absolute;
+use crate::generate::{self, Language, Plan};
+use crate::hosts::{BOB, Entry, Machine, Place, Scope, bob};
 use crate::spec::FILE_STEM;
 
 pub use local::{FOLDER as LOCAL_FOLDER, Local};
@@ -29,6 +33,7 @@ pub use source::{SpecSource, read_resources};
 pub use survey::{Change, Survey, Verb};
 
 pub const SETTINGS_FILE: &str = "bob-mcp.toml";
+const BUILD_FOLDER: &str = "dist";
 
 pub struct Project {
     /// Absolute.
@@ -44,8 +49,10 @@ impl Project {
         let Some(settings) = Settings::read(&folder.join(SETTINGS_FILE))? else {
             return Ok(None);
         };
+        let mut local = Local::read(&folder);
+        local.assume_registrations(&settings);
         Ok(Some(Self {
-            local: Local::read(&folder),
+            local,
             settings,
             folder,
         }))
@@ -60,22 +67,46 @@ impl Project {
             .transpose()
     }
 
-    /// Where the search for a project-scope server's workspace starts.
-    pub fn workspace(&self) -> PathBuf {
-        let parent = self.folder.parent().unwrap_or(&self.folder);
-        self.local.workspace.as_deref().unwrap_or(parent).to_owned()
+    /// The built server: a script for Node.js, or an executable.
+    pub fn artifact(&self) -> PathBuf {
+        self.folder
+            .join(BUILD_FOLDER)
+            .join(match self.settings.language {
+                Language::Typescript => "stdio.js".to_owned(),
+                Language::Rust => format!("{}{}", self.settings.name, env::consts::EXE_SUFFIX),
+            })
     }
 
-    /// Ties a project-scope server to the project that `bob` was located in.
-    pub fn join_workspace(&mut self, bob: &Bob) -> Result<()> {
+    /// The machine as seen from the workspace that this server belongs to. A server in a nested
+    /// `.bob`, or registered in one, stays there, whatever repository lies around it.
+    pub fn locate(&self, machine: &Machine) -> Machine {
+        let parent = self.folder.parent().unwrap_or(&self.folder);
+        let place = Place {
+            host: BOB,
+            scope: Scope::Project,
+            config: None,
+        };
+        let is_root = |folder: &&Path| {
+            let entry = || place.entry(&machine.with_root(folder), &self.settings.name);
+            bob::owner_of(&self.folder) == Some(folder) || matches!(entry(), Ok(Some(_)))
+        };
+        let usual = machine.seen_from(parent);
+        let nested = || {
+            machine
+                .folders_above(parent)
+                .take_while(|it| it.starts_with(&usual.root))
+                .find(is_root)
+        };
+        let recorded = self.local.workspace.as_deref().filter(|it| it.is_dir());
+        machine.with_root(recorded.or_else(nested).unwrap_or(&usual.root))
+    }
+
+    /// Ties a project-scope server to the workspace that `machine` is seen from.
+    pub fn join_workspace(&mut self, machine: &Machine) {
         self.local.workspace = None;
-        let root = bob.project_root();
-        let is_found_again = self.folder.starts_with(root.join(".bob"))
-            || Bob::locate_from(&self.workspace())?.project_root() == root;
-        if self.settings.scope == Scope::Project && !is_found_again {
-            self.local.workspace = Some(root.to_owned());
+        if self.settings.scope == Scope::Project && self.locate(machine).root != machine.root {
+            self.local.workspace = Some(machine.root.clone());
         }
-        Ok(())
     }
 
     /// The spec files in the project's folder. A sound project has exactly one.
@@ -131,27 +162,29 @@ impl Project {
     }
 }
 
+/// The folder of the project whose [`Project::artifact`] an entry starts, if it starts one.
+pub fn started_by(entry: &Entry, workspace: &Path) -> Option<PathBuf> {
+    let expand = |text| entry.host.notation.parse(text).expand(workspace);
+    let cwd = workspace.join(entry.cwd().map(expand).unwrap_or_default());
+    entry.words().into_iter().find_map(|word| {
+        let folder = absolute(folder_of(&cwd.join(expand(word)))?).ok()?;
+        folder.join(SETTINGS_FILE).is_file().then_some(folder)
+    })
+}
+
+/// The inverse of [`Project::artifact`].
+fn folder_of(artifact: &Path) -> Option<&Path> {
+    artifact
+        .parent()
+        .filter(|it| it.ends_with(BUILD_FOLDER))?
+        .parent()
+}
+
 /// The settings file that governs what lies at `path`.
 pub fn nearest_settings(path: &Path) -> Option<PathBuf> {
     path.ancestors()
         .map(|folder| folder.join(SETTINGS_FILE))
         .find(|file| file.is_file())
-}
-
-/// An absolute path without `..`, as entries and reports should have. Links are not resolved.
-pub fn absolute(path: &Path) -> Result<PathBuf> {
-    let path = std::path::absolute(path).map_err(|error| Diagnostic::io("open", path, &error))?;
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        if component == std::path::Component::ParentDir {
-            plain = crate::files::follow_links(&plain)
-                .map_err(|error| Diagnostic::io("open", &path, &error))?;
-            plain.pop();
-        } else {
-            plain.push(component);
-        }
-    }
-    Ok(plain)
 }
 
 /// Every file below `folder` in order, leaving out what `keeps` refuses by its path from there.
@@ -171,14 +204,13 @@ fn files_below(folder: &Path, keeps: fn(&Path) -> bool) -> Vec<PathBuf> {
 
 /// False for what builds and tools put in a project's folder.
 fn is_source(path: &Path) -> bool {
-    !["node_modules", "target", "dist", ".git", local::FOLDER]
-        .iter()
-        .any(|name| path.starts_with(name))
-}
-
-fn forward_slashes(path: &Path) -> String {
-    path.iter()
-        .map(|name| name.to_string_lossy())
-        .collect::<Vec<_>>()
-        .join("/")
+    ![
+        "node_modules",
+        "target",
+        BUILD_FOLDER,
+        ".git",
+        local::FOLDER,
+    ]
+    .iter()
+    .any(|name| path.starts_with(name))
 }

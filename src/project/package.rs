@@ -8,8 +8,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 use toml_edit::{DocumentMut, Item, TableLike};
 
-use super::settings::set;
 use crate::diagnostic::{Diagnostic, Result, Source, display_name};
+use crate::document::patch::{self, toml::set};
 use crate::document::{Document, Syntax};
 use crate::files::{in_style_of, plain_text};
 use crate::generate::Language;
@@ -134,7 +134,7 @@ fn edit_json(
             ),
         }
     }
-    crate::bob::rewrite_json(current, &wanted)
+    patch::json::rewrite(current, &wanted)
 }
 
 fn edit_toml(current: &str, fresh: &str, edits: &[(&str, &str, Edit<'_>)]) -> String {
@@ -222,4 +222,10 @@ pub fn fits_shipped_lock(current: &Value, fresh: &Value, language: Language) -> 
     };
     keys.iter().all(|key| current[key] == fresh[key])
         && current["package"]["name"] == fresh["package"]["name"]
+}
+
+/// True if `npm ci` would accept the lock file: it refuses one that lacks a dependency.
+pub fn fits_npm_lock(package: &Value, lock: &str) -> bool {
+    let lock: Value = serde_json::from_str(lock).unwrap_or_default();
+    fits_shipped_lock(package, &lock["packages"][""], Language::Typescript)
 }

@@ -1,24 +1,27 @@
-//! A project's entry in Bob's config, and the proof that it answers.
+//! A project's entry in each of its clients' configs.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
-use serde_json::Value;
+use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use super::hosting::{self, Auth, Trial};
-use super::{Project, build, env_file};
-use crate::bob::{self, Bob, Entry, Scope};
-use crate::client::{Client, Endpoint, Remote, Route};
+use super::build::STDIO_FLAG;
+use super::hosting::{self, Auth};
+use super::local::Registered;
+use super::merge::{self, Private};
+use super::{Project, env_file, folder_of, started_by};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::files::is_same;
 use crate::generate::{Features, Language, seal};
+use crate::hosts::{
+    BOB, Change, Edit, Entry, Launch, Machine, Notation, Part, Place, Scope, Template, Transport,
+    bob,
+};
 use crate::spec::Spec;
 
-/// Changes with each build, which makes Bob reconnect.
+/// Changes with each build, which makes a client that watches its config reconnect.
 const BUILD_STAMP: &str = "BOB_MCP_BUILD";
-const REBUILD: &str = "rebuild everything with `bob-mcp sync --force`";
-const START_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// What Bob strips from the environment and a corporate network needs: our name, and Bob's.
 /// Certificates travel under other names, as Node.js would read them at every start.
@@ -35,52 +38,180 @@ pub const NETWORK_VARIABLES: [(&str, &str); 8] = [
 
 pub struct Registration<'a> {
     pub project: &'a Project,
-    pub bob: &'a Bob,
+    pub machine: &'a Machine,
+    pub spec: &'a Spec,
+    pub features: Features,
+    pub auth: Auth,
+    pub node: Option<&'a Path>,
     /// Replace an entry of this name that starts something else.
     pub force: bool,
 }
 
+/// What is to be registered in one client.
+pub struct Target {
+    place: Place,
+    /// The entry with none of the user's changes.
+    fresh: Entry,
+    /// The user's entry from the scope or the name that the project has left.
+    moved: Option<Entry>,
+    /// What had to be taken out of that entry, because it moves into a shared file.
+    pub private: Option<Private>,
+}
+
 impl Registration<'_> {
-    /// The entry that reaches the server where it is hosted, if the project says where.
-    pub fn hosted_entry(&self, auth: Auth) -> Option<Entry> {
-        let settings = &self.project.settings;
-        Some(hosting::entry(&settings.name, settings.url.as_ref()?, auth))
+    pub fn targets(&self) -> Result<Vec<Target>> {
+        let Project {
+            settings, local, ..
+        } = self.project;
+        let target = |&host| {
+            let place = Place {
+                host,
+                scope: settings.scope,
+                config: local.configs.get(host.id).cloned(),
+            };
+            let fresh = host.entry(&match &settings.url {
+                Some(url) => hosting::launch(&settings.name, url, self.auth),
+                None => self.local_launch(&place),
+            })?;
+            let (mut moved, mut private) = (None, None);
+            if let Some(old) = self.left().find(|old| old.place.host == host)
+                && let Some(entry) = old.place.entry(self.machine, &old.name)?
+                && self.is_ours(&entry, Some(old))
+            {
+                let mut entry = self.update(entry, &old.place, Some(old), &fresh)?;
+                if (old.place.scope, place.scope) == (Scope::Global, Scope::Project) {
+                    private = merge::take_private(&mut entry, self.spec)?;
+                }
+                moved = Some(entry);
+            }
+            Ok(Target {
+                place,
+                fresh,
+                moved,
+                private,
+            })
+        };
+        settings.clients.iter().map(target).collect()
     }
 
-    /// The entry that starts the server as it is built now.
-    pub fn entry(&self, spec: &Spec, features: Features, node: Option<&Path>) -> Entry {
-        let settings = &self.project.settings;
-        let declared = spec
+    /// Writes the entries, and then takes out those that the project has left.
+    pub fn apply(&self, targets: &[Target], dry_run: bool) -> Result<Vec<Change>> {
+        let name = &self.project.settings.name;
+        let written = targets.iter().map(|target| {
+            Edit::new(target.place.clone(), name, move |old| {
+                self.merge(old, target).map(Some)
+            })
+        });
+        let withdrawn = self.left().map(|old| {
+            let withdraw =
+                move |entry: Option<Entry>| Ok(entry.filter(|it| !self.is_ours(it, Some(old))));
+            Edit::new(old.place.clone(), &old.name, withdraw)
+        });
+        self.machine
+            .edit(&Vec::from_iter(written.chain(withdrawn)), dry_run)
+    }
+
+    /// The very entry that [`Self::apply`] would leave for the client.
+    pub fn merged(&self, target: &Target) -> Result<Entry> {
+        self.merge(
+            target
+                .place
+                .entry(self.machine, &self.project.settings.name)?,
+            target,
+        )
+    }
+
+    /// An entry that starts the built server on this machine, wherever it is registered.
+    pub fn local_entry(&self) -> Result<Entry> {
+        BOB.entry(&self.local_launch(&Place {
+            host: BOB,
+            scope: Scope::Global,
+            config: None,
+        }))
+    }
+
+    /// What the project remembers once the targets are written.
+    pub fn records(&self, targets: Vec<Target>) -> Vec<Registered> {
+        let record = |Target { place, fresh, .. }| Registered {
+            place,
+            name: self.project.settings.name.clone(),
+            url: fresh.url().map(str::to_owned),
+            entry: Some(json!(fresh)),
+        };
+        targets.into_iter().map(record).collect()
+    }
+
+    /// The registrations whose client, scope or name the project no longer has.
+    fn left(&self) -> impl Iterator<Item = &Registered> {
+        let Project {
+            settings, local, ..
+        } = self.project;
+        local
+            .registrations
+            .iter()
+            .filter(|Registered { place, name, .. }| {
+                let is_same_file = place.config.is_some()
+                    && place.config.as_ref() == local.configs.get(place.host.id);
+                let is_in_place = place.scope == settings.scope || is_same_file;
+                !(is_in_place && *name == settings.name && settings.clients.contains(&place.host))
+            })
+    }
+
+    fn local_launch(&self, place: &Place) -> Launch {
+        let artifact = self.project.artifact();
+        // Every machine gets the same bytes: Windows adds `.exe` by itself.
+        let portable = match self.project.settings.language {
+            Language::Typescript => artifact.clone(),
+            Language::Rust => artifact.with_file_name(&self.project.settings.name),
+        };
+        let shared = Template::in_workspace(&portable, &self.machine.root)
+            .filter(|_| place.scope == Scope::Project);
+        let path = |path: &Path| Template::literal(path.display().to_string());
+        let node = path(
+            self.node
+                .filter(|_| shared.is_none())
+                .unwrap_or(Path::new("node")),
+        );
+        let artifact = shared.unwrap_or_else(|| path(&artifact));
+        let (target, args) = match self.project.settings.language {
+            Language::Typescript => (node, vec![artifact]),
+            Language::Rust => (
+                artifact,
+                Vec::from_iter(self.features.remote.then(|| Template::literal(STDIO_FLAG))),
+            ),
+        };
+
+        let declared = self
+            .spec
             .env
             .iter()
-            .map(|variable| (variable.name.as_str(), variable.name.as_str()));
-        let network = NETWORK_VARIABLES
-            .into_iter()
-            .filter(|_| features.http || features.command);
-        let mut env: Vec<_> = declared
-            .chain(network)
-            .map(|(name, source)| (name.to_owned(), format!("${{env:{source}}}")))
-            .collect();
-        let artifact = self.project.folder.join(build::artifact(self.project));
-        let shared = bob::workspace_path(&artifact, self.bob.project_root());
-        let (node, artifact) = match shared.filter(|_| settings.scope == Scope::Project) {
-            // Every machine gets the same bytes: Windows adds `.exe` by itself.
-            Some(path) => (None, path.trim_end_matches(".exe").to_owned()),
-            None => (node, artifact.display().to_string()),
+            .map(|it| (it.name.as_str(), it.name.as_str()));
+        let network =
+            (NETWORK_VARIABLES.into_iter()).filter(|_| self.features.http || self.features.command);
+        let pass = |(name, source): (&str, &str)| {
+            // Where a client can pass on no variables, the server has only its `.env`.
+            let name = match (place.host.notation, place.host.forwarding) {
+                (_, Some(_)) => source,
+                (Notation::Plain, None) => return None,
+                _ => name,
+            };
+            let value = Part::Env {
+                name: source.to_owned(),
+                default: Some(String::new()),
+            };
+            Some((name.to_owned(), Template(vec![value])))
         };
-        if settings.scope == Scope::Global {
-            env.push((BUILD_STAMP.to_owned(), self.stamp()));
-        }
-        match settings.language {
-            Language::Typescript => Entry::stdio(
-                &node.unwrap_or(Path::new("node")).display().to_string(),
-                &[artifact],
-                &env,
-            ),
-            Language::Rust => {
-                let flag = features.remote.then(|| "--stdio".to_owned());
-                Entry::stdio(&artifact, flag.as_slice(), &env)
-            }
+        let stamp = (place.scope == Scope::Global)
+            .then(|| (BUILD_STAMP.to_owned(), Template::literal(self.stamp())));
+        let values = declared
+            .chain(network)
+            .filter_map(pass)
+            .chain(stamp)
+            .collect();
+        Launch {
+            args,
+            values,
+            ..Launch::new(Transport::Stdio, target)
         }
     }
 
@@ -92,198 +223,171 @@ impl Registration<'_> {
         seal::hex(&Sha256::digest(format!("{:?} {saved:?}", self.project.local.built))[..4])
     }
 
-    /// What registering `fresh` would change. Fails if a config is broken or the name is taken.
-    pub fn preview(&self, fresh: &Entry) -> Result<Vec<bob::Change>> {
-        let Project {
-            settings, local, ..
-        } = self.project;
-        self.bob.preview(
-            settings.scope,
-            local.config.as_deref(),
-            &settings.name,
-            |old| self.merge(old, fresh).map(Some),
-        )
-    }
-
-    pub fn write(&self, fresh: &Entry) -> Result<Vec<bob::Change>> {
-        let Project {
-            settings, local, ..
-        } = self.project;
-        self.bob.edit(
-            settings.scope,
-            local.config.as_deref(),
-            &settings.name,
-            |old| self.merge(old, fresh).map(Some),
-        )
-    }
-
-    /// The very entry that [`Self::write`] would leave for Bob.
-    pub fn merged(&self, fresh: &Entry) -> Result<Entry> {
-        let Project {
-            settings, local, ..
-        } = self.project;
-        self.merge(
-            self.bob
-                .entry(settings.scope, local.config.as_deref(), &settings.name)?,
+    fn merge(
+        &self,
+        current: Option<Entry>,
+        Target {
+            place,
             fresh,
-        )
-    }
-
-    /// Takes this project's entry out of a scope that it has left.
-    pub fn withdraw(&self, scope: Scope, config: Option<&Path>) -> Result<Vec<bob::Change>> {
-        self.bob
-            .edit(scope, config, &self.project.settings.name, |old| {
-                Ok(old.filter(|entry| !self.is_ours(entry)))
-            })
-    }
-
-    fn merge(&self, old: Option<Entry>, fresh: &Entry) -> Result<Entry> {
-        let mut entry = match old {
-            Some(entry) if self.is_ours(&entry) => entry,
+            moved,
+            ..
+        }: &Target,
+    ) -> Result<Entry> {
+        let Project {
+            settings, local, ..
+        } = self.project;
+        let record = local
+            .registrations
+            .iter()
+            .find(|it| (it.place.host, it.place.scope) == (place.host, place.scope));
+        let mut entry = match current {
+            Some(entry) if self.is_ours(&entry, record) => {
+                let mut entry = self.update(entry, place, record, fresh)?;
+                moved
+                    .iter()
+                    .for_each(|moved| merge::absorb(&mut entry, moved));
+                entry
+            }
             Some(_) if !self.force => {
-                let fault = Diagnostic::error(format!(
-                    "Bob already has another server called `{}`",
-                    self.project.settings.name
-                ));
-                return Err(fault
-                    .help("choose another name, or replace its entry with `--force`")
-                    .into());
+                let message = format!(
+                    "{} already has another server called `{}`",
+                    place.host, settings.name
+                );
+                let help = "choose another name, or replace its entry with `--force`";
+                return Err(Diagnostic::error(message).help(help).into());
             }
             // Another server's approvals are not this one's.
-            _ => return Ok(fresh.clone()),
+            _ => moved.as_ref().unwrap_or(fresh).clone(),
         };
-        let is_dropped = |name: &String| !fresh.env().any(|(kept, _)| kept == name);
-        for name in self
-            .project
-            .local
-            .passed_variables
+        let needed = self
+            .spec
+            .tools
             .iter()
-            .filter(|name| is_dropped(name))
+            .map(|tool| tool.timeout_seconds)
+            .fold(0.0, f64::max);
+        let is_short = |default: u32| match entry.timeout_seconds(self.machine) {
+            _ if needed < f64::from(default) => false,
+            Some(seconds) => seconds < needed,
+            None => true,
+        };
+        if place
+            .host
+            .timeout
+            .is_some_and(|it| is_short(it.default_seconds))
         {
-            if entry
-                .env()
-                .any(|(given, value)| given == name && value.starts_with("${env:"))
-            {
-                entry.set_env(name, None);
-            }
+            // A longer one lets the server's own timeout be the error that the model sees.
+            let longer = bob::TIMEOUTS.into_iter().find(|&it| f64::from(it) > needed);
+            entry.set_timeout(self.machine, longer.unwrap_or(needed.ceil() as u32))?;
         }
-        entry.repoint(fresh);
-        if fresh.headers().next().is_none() {
-            let ours = hosting::authorization(&self.project.settings.name);
-            entry.remove_header("Authorization", &ours);
-        }
-        entry.set_env(
-            BUILD_STAMP,
-            fresh
-                .env()
-                .find(|(name, _)| *name == BUILD_STAMP)
-                .map(|(_, stamp)| stamp),
-        );
         Ok(entry)
     }
 
-    fn is_ours(&self, entry: &Entry) -> bool {
+    /// Brings our entry at `place` up to date, and keeps what the user has changed in it.
+    fn update(
+        &self,
+        mut entry: Entry,
+        place: &Place,
+        record: Option<&Registered>,
+        fresh: &Entry,
+    ) -> Result<Entry> {
+        let written = match record.and_then(|record| record.entry.as_ref()) {
+            Some(written) if Entry::new(place.host, written).transport() == entry.transport() => {
+                Entry::new(place.host, written)
+            }
+            _ => place
+                .host
+                .entry(&self.assumed_launch(&entry, place, record))?,
+        };
+        let artifact = self.artifact_in(&entry).map(str::to_owned);
+        merge::update(&mut entry, &written, fresh, artifact.as_deref());
+        if let Some(env) = entry
+            .fields
+            .get_mut(place.host.env_key)
+            .and_then(|it| it.as_object_mut())
+        {
+            match fresh.env().find(|(name, _)| *name == BUILD_STAMP) {
+                Some((name, stamp)) => env.insert(name.to_owned(), json!(stamp)),
+                None => env.shift_remove(BUILD_STAMP),
+            };
+            if env.is_empty() {
+                entry.fields.shift_remove(place.host.env_key);
+            }
+        }
+        Ok(entry)
+    }
+
+    /// What bob-mcp wrote into an entry of which this machine has no record.
+    fn assumed_launch(&self, entry: &Entry, place: &Place, record: Option<&Registered>) -> Launch {
+        let Project {
+            settings, local, ..
+        } = self.project;
+        if let Some(url) = entry.url() {
+            return hosting::launch(
+                record.map_or(&settings.name, |it| &it.name),
+                url,
+                Auth::Token,
+            );
+        }
+        let mut launch = self.local_launch(place);
+        for name in local
+            .passed_variables
+            .iter()
+            .filter(|it| *it != BUILD_STAMP && place.host == BOB)
+        {
+            let renamed = NETWORK_VARIABLES.iter().find(|(ours, _)| ours == name);
+            let source = renamed.map_or(name.as_str(), |(_, source)| source);
+            launch
+                .values
+                .push((name.clone(), Template(vec![Part::env(source)])));
+        }
+        launch
+    }
+
+    fn is_ours(&self, entry: &Entry, record: Option<&Registered>) -> bool {
         if let Some(url) = entry.url() {
             let known = [
-                &self.project.settings.url,
-                &self.project.local.registered_url,
+                self.project.settings.url.as_deref(),
+                record.and_then(|it| it.url.as_deref()),
             ];
-            return known.into_iter().flatten().any(|known| known == url);
+            return known.contains(&Some(url));
         }
-        let real = |path: PathBuf| path.canonicalize().unwrap_or(path);
-        let folder = real(self.project.folder.clone());
-        let name = &self.project.settings.name;
-        let is_stamped = entry.env().any(|(variable, _)| variable == BUILD_STAMP);
-        let has_moved = |old: &Path| !old.exists() && (is_stamped || old.ends_with(name));
-        let mut paths = entry
-            .command()
-            .into_iter()
-            .chain(entry.args())
-            .map(|text| PathBuf::from(bob::expand(text, self.bob.project_root())));
-        paths.any(|path| {
-            path.parent()
-                .filter(|parent| parent.ends_with("dist"))
-                .and_then(Path::parent)
-                .is_some_and(|project| real(project.to_owned()) == folder || has_moved(project))
+        if let Some(folder) = started_by(entry, &self.machine.root) {
+            return is_same(&folder, &self.project.folder);
+        }
+        // The user may have wrapped the command in a shell line, or in a script of their own.
+        let here = self.project.artifact().with_extension("");
+        let here = here
+            .strip_prefix(&self.machine.root)
+            .unwrap_or(&here)
+            .to_string_lossy();
+        let is_stamped = entry.env().any(|(name, _)| name == BUILD_STAMP);
+        let was_written = record.is_some_and(|it| it.entry.is_some());
+        let is_within =
+            |word: &&str| word.contains(&*here) || word.contains(&here.replace('\\', "/"));
+        self.artifact_in(entry).is_some()
+            || entry.words().iter().any(is_within)
+            || is_stamped && was_written
+    }
+
+    /// The word of an entry that is this project's server, here or where it lay before it moved.
+    fn artifact_in<'e>(&self, entry: &'e Entry) -> Option<&'e str> {
+        let Project {
+            folder,
+            settings,
+            local,
+        } = self.project;
+        let is_stamped = entry.env().any(|(name, _)| name == BUILD_STAMP);
+        entry.words().into_iter().find(|word| {
+            let path = entry.host.notation.parse(word).expand(&self.machine.root);
+            let is_recorded = local
+                .registrations
+                .iter()
+                .flat_map(|it| &it.entry)
+                .any(|it| Entry::new(entry.host, it).words().contains(word));
+            folder_of(&self.machine.root.join(path)).is_some_and(|old| {
+                is_same(old, folder)
+                    || !old.exists() && (is_stamped || is_recorded || old.ends_with(&settings.name))
+            })
         })
-    }
-
-    /// Starts the server from `entry` as Bob would, and holds its tools to the spec.
-    pub fn connect(&self, entry: &Entry, spec: &Spec, secrets: Vec<String>) -> Result<Duration> {
-        let mut endpoint = bob::launch(entry, self.bob.project_root())?;
-        endpoint.secrets.extend(secrets);
-        hold_to_spec(&endpoint, spec)
-    }
-
-    /// Starts the server over HTTP. It must turn a stranger away, and serve whoever has `token`.
-    pub fn connect_over_http(
-        &self,
-        spec: &Spec,
-        node: Option<&Path>,
-        token: Option<&str>,
-        secrets: &[String],
-    ) -> Result<()> {
-        let trial = Trial::start(self.project, node, START_TIMEOUT, &secrets.iter().collect())?;
-        let endpoint = |token: Option<&str>| Endpoint {
-            route: Route::Http(Remote {
-                url: trial.url.clone(),
-                headers: Vec::from_iter(
-                    token.map(|token| ("Authorization".to_owned(), format!("Bearer {token}"))),
-                ),
-            }),
-            secrets: secrets.iter().collect(),
-        };
-        if !Client::is_unauthorized(&endpoint(None), START_TIMEOUT)? {
-            let fault = Diagnostic::error("the server answers over HTTP without a token");
-            return Err(fault.help(REBUILD).into());
-        }
-        if token.is_some() {
-            hold_to_spec(&endpoint(token), spec)?;
-        }
-        Ok(())
-    }
-}
-
-/// How long the server took to answer, if its tools are the spec's.
-fn hold_to_spec(endpoint: &Endpoint, spec: &Spec) -> Result<Duration> {
-    let mut client = Client::connect(endpoint, START_TIMEOUT)?;
-    let served = client.list_tools()?;
-    let differs = |index: &usize| {
-        !spec
-            .tools
-            .get(*index)
-            .zip(served.get(*index))
-            .is_some_and(|(tool, served)| is_same(&tool.definition(), served))
-    };
-    match (0..spec.tools.len().max(served.len())).find(differs) {
-        None => Ok(client.startup),
-        Some(index) => {
-            let name = spec
-                .tools
-                .get(index)
-                .map(|tool| tool.name.as_str())
-                .or(served.get(index).and_then(|tool| tool["name"].as_str()));
-            let fault = Diagnostic::error(format!(
-                "the server's tool `{}` is not as the spec has it",
-                name.unwrap_or_default()
-            ));
-            Err(fault.help(REBUILD).into())
-        }
-    }
-}
-
-/// Equal as JSON in JavaScript, where `1.0` is `1` and large integers are rounded.
-fn is_same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::Number(a), Value::Number(b)) => a.as_f64() == b.as_f64(),
-        (Value::Array(a), Value::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b))
-        }
-        (Value::Object(a), Value::Object(b)) => {
-            a.len() == b.len()
-                && a.iter()
-                    .all(|(key, a)| b.get(key).is_some_and(|b| is_same(a, b)))
-        }
-        _ => a == b,
     }
 }

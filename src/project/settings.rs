@@ -9,11 +9,12 @@ use toml_edit::{DocumentMut, Item, Table};
 
 use super::hosting;
 use super::package::Managed;
-use crate::bob::Scope;
 use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name};
+use crate::document::patch::toml::set;
 use crate::document::{Document, Node, Syntax};
 use crate::files::{in_style_of, plain_text};
 use crate::generate::{Language, Transport};
+use crate::hosts::{self, BOB, Host, Scope};
 use crate::spec::check_server_name;
 use crate::{files, lint};
 
@@ -25,6 +26,7 @@ const KEYS: &[&str] = &[
     "name",
     "language",
     "scope",
+    "clients",
     "transport",
     "url",
     "release",
@@ -45,6 +47,7 @@ pub struct Settings {
     pub name: String,
     pub language: Language,
     pub scope: Scope,
+    pub clients: Vec<&'static Host>,
     pub transport: Transport,
     /// Where the HTTP server is hosted, if Bob should reach it there.
     pub url: Option<String>,
@@ -85,6 +88,10 @@ impl Settings {
             name: field(root, "name", &mut faults),
             language: field(root, "language", &mut faults),
             scope: field(root, "scope", &mut faults),
+            clients: match root.get("clients") {
+                Some(_) => hosts::distinct(&field::<Vec<_>>(root, "clients", &mut faults)),
+                None => vec![BOB],
+            },
             transport: field(root, "transport", &mut faults),
             url: field(root, "url", &mut faults),
             release: field(root, "release", &mut faults),
@@ -141,6 +148,14 @@ impl Settings {
         set(root, "name", Some(self.name.as_str().into()));
         set(root, "language", Some(self.language.name().into()));
         set(root, "scope", Some(self.scope.name().into()));
+        let ids = Vec::from_iter(self.clients.iter().map(|host| host.id));
+        let listed = root
+            .get("clients")
+            .and_then(Item::as_array)
+            .map(|it| it.iter().filter_map(|id| id.as_str()).collect());
+        if listed.unwrap_or(vec![BOB.id]) != ids {
+            set(root, "clients", Some(ids.into_iter().collect()));
+        }
         set(root, "transport", word(serde_json::json!(self.transport)));
         set(root, "url", self.url.as_deref().map(Into::into));
         set(root, "release", self.release.then(|| true.into()));
@@ -170,23 +185,6 @@ fn field<T: DeserializeOwned + Default>(
         );
         T::default()
     })
-}
-
-/// Changes a value only if it differs, and keeps the comment after it.
-pub(super) fn set(
-    table: &mut dyn toml_edit::TableLike,
-    key: &str,
-    value: Option<toml_edit::Value>,
-) {
-    match (table.get_mut(key).and_then(Item::as_value_mut), value) {
-        (_, None) => drop(table.remove(key)),
-        (None, Some(new)) => drop(table.insert(key, Item::Value(new))),
-        (Some(old), Some(new)) if old.as_str().is_some() && old.as_str() == new.as_str() => {}
-        (Some(old), Some(mut new)) => {
-            *new.decor_mut() = old.decor().clone();
-            *old = new;
-        }
-    }
 }
 
 fn set_table(root: &mut Table, key: &str, entries: &BTreeMap<String, String>, note: &str) {

@@ -322,7 +322,7 @@ impl Surveyor<'_> {
     }
 
     fn relative(&self, path: &Path) -> String {
-        super::forward_slashes(path.strip_prefix(&self.project.folder).unwrap_or(path))
+        files::forward_slashes(path.strip_prefix(&self.project.folder).unwrap_or(path))
     }
 }
 
@@ -351,6 +351,17 @@ impl Survey {
                 .help("move the edit to the spec or a handler; `--force` then sets it aside")
         };
         edited.map(fault).collect()
+    }
+
+    /// A warning for each handler whose tool has gone.
+    pub fn orphan_warnings(&self) -> Vec<Diagnostic> {
+        let warning = |path: &String| {
+            Diagnostic::warning(format!(
+                "{path} has no tool in the spec, and is left out of the build"
+            ))
+            .help("if the tool was renamed, move its code to the new handler; else delete it")
+        };
+        self.orphans.iter().map(warning).collect()
     }
 
     /// Makes the changes. Returns the folder of copies, if any of the user's work was displaced.

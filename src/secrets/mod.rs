@@ -2,6 +2,7 @@
 
 pub mod credentials;
 mod redactor;
+pub mod setting;
 mod spelling;
 
 use heck::ToSnakeCase;

@@ -9,9 +9,10 @@ use std::{env, fs, panic};
 use bob_mcp::diagnostic::Result;
 use bob_mcp::document::{Document, Syntax};
 use bob_mcp::generate::Language;
+use bob_mcp::hosts::{self, Edit, Entry, Machine, Place, Scope, Selection};
 use bob_mcp::project::env_file::EnvFile;
 use bob_mcp::project::{Project, SpecSource};
-use bob_mcp::{bob, doctor, import, lint};
+use bob_mcp::{doctor, import, lint};
 use fastrand::Rng;
 use serde_json::{Value, json};
 
@@ -147,12 +148,28 @@ fn openapi(path: &Path, folder: &Path) -> Result<()> {
 }
 
 fn config(path: &Path, folder: &Path) -> Result<()> {
-    let bob = bob::Bob::locate_from(folder)?;
-    doctor::audit(&bob, Some(bob::Scope::Project), Some(path))?;
-    let changes = bob.preview(bob::Scope::Project, Some(path), "a", |_| {
-        Ok(Some(bob::Entry::stdio("x", &[], &[])))
-    })?;
-    changes.iter().for_each(|change| drop(change.diff()));
+    let machine = Machine::new(&folder.join("home"), folder);
+    let (scope, config) = (Scope::Project, Some(path.to_owned()));
+    for host in [hosts::BOB, hosts::ALL[1], hosts::ALL[5]] {
+        let selection = Selection {
+            clients: vec![host],
+            scope: Some(scope),
+            config: config.clone(),
+        };
+        doctor::audit(&machine, &selection)?;
+        let place = Place {
+            host,
+            scope,
+            config: config.clone(),
+        };
+        let edit = Edit::new(place, "a", |_| {
+            Ok(Some(Entry::new(host, &json!({ "command": "x" }))))
+        });
+        machine
+            .edit(&[edit], true)?
+            .iter()
+            .for_each(|change| drop(change.diff()));
+    }
     Ok(())
 }
 

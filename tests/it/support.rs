@@ -47,6 +47,7 @@ impl Sandbox {
             .env("USERPROFILE", &self.home);
         command
             .env("APPDATA", self.home.join("AppData"))
+            .env("LOCALAPPDATA", self.home.join("AppData/Local"))
             .env("XDG_CACHE_HOME", scratch("cache"));
         for (name, folder) in [
             ("CARGO_HOME", ".cargo"),
@@ -61,6 +62,10 @@ impl Sandbox {
         }
         for name in [
             "BOB_MCP_DIR",
+            "XDG_CONFIG_HOME",
+            "CLAUDE_CONFIG_DIR",
+            "CODEX_HOME",
+            "GEMINI_CLI_HOME",
             "GITHUB_STEP_SUMMARY",
             "CARGO_TARGET_DIR",
             "CLICOLOR_FORCE",

@@ -7,20 +7,21 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::selector::{Place, seconds};
-use crate::bob::{Bob, Server, Standing, ToolList};
-use crate::cli::listener::Terminal;
+use crate::cli::terminal::Terminal;
 use crate::cli::{Format, Outcome, output};
 use crate::client::{Client, Exact, List};
 use crate::diagnostic::{Diagnostic, Result, Source, printable};
 use crate::doctor;
 use crate::document::{Document, Syntax};
+use crate::hosts::{Machine, Server, Standing, ToolList};
+use crate::ops::config;
 
-const BOBS_TIMEOUT: Duration = Duration::from_secs(60);
+const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("callable").args(["tool", "prompt"]))]
 pub struct Call {
-    /// The server's name in Bob's config
+    /// The server's name in the config
     server: String,
     /// The tool [default: list the tools, resources and prompts]
     tool: Option<String>,
@@ -44,16 +45,19 @@ pub struct Call {
 }
 
 impl Call {
-    pub fn run(self, bob: &Bob) -> Result<Outcome> {
+    pub fn run(self, machine: &Machine) -> Result<Outcome> {
         let arguments = self.arguments()?;
-        let server = self.place.find(bob, &self.server)?;
-        let endpoint = self.place.endpoint(bob, &server)?;
-        output::diagnostics(self.out_of_bobs_reach(&server).as_slice());
-        output::diagnostics(doctor::staleness(bob, &server).as_slice());
-        let timeout = self.timeout.unwrap_or_else(|| entry_timeout(bob, &server));
+        let selection = self.place.selection();
+        let server = selection.find(machine, &self.server)?;
+        let endpoint = config::endpoint(&server, &selection, &Terminal)?;
+        output::diagnostics(self.out_of_reach(&server).as_slice());
+        output::diagnostics(doctor::staleness(&server).as_slice());
+        let timeout = self
+            .timeout
+            .unwrap_or_else(|| entry_timeout(machine, &server));
         let client = Client::connect_with(&endpoint, timeout, Arc::new(Terminal));
         let mut client = client.map_err(|mut error| {
-            error.0.extend(doctor::advice(bob, &server));
+            error.0.extend(doctor::advice(machine, &server));
             error
         })?;
 
@@ -140,10 +144,10 @@ impl Call {
         Ok(Exact::of_document(&document))
     }
 
-    fn out_of_bobs_reach(&self, server: &Server) -> Option<Diagnostic> {
-        let mut disabled = server.entry.tools(ToolList::Disabled);
+    fn out_of_reach(&self, server: &Server) -> Option<Diagnostic> {
+        let mut disabled = server.entry.tools(ToolList::Disabled).into_iter();
         let reason = if server.standing == Standing::Unread {
-            "its entry is in a file that Bob is not known to read"
+            "its entry is in a file that it is not known to read"
         } else if server.entry.is_disabled() {
             "the server is disabled"
         } else if disabled.any(|tool| Some(tool) == self.tool.as_deref()) {
@@ -152,16 +156,16 @@ impl Call {
             return None;
         };
         Some(Diagnostic::warning(format!(
-            "Bob would not make this call: {reason}"
+            "{} would not make this call: {reason}",
+            server.entry.host
         )))
     }
 }
 
-fn entry_timeout(bob: &Bob, server: &Server) -> Duration {
-    let per_second = f64::from(bob.timeout_unit().per_second());
-    let timeout = server.entry.timeout().filter(|&timeout| timeout > 0.0);
-    let timeout = timeout.and_then(|it| Duration::try_from_secs_f64(it / per_second).ok());
-    timeout.unwrap_or(BOBS_TIMEOUT)
+fn entry_timeout(machine: &Machine, server: &Server) -> Duration {
+    let seconds = server.entry.timeout_seconds(machine).filter(|&it| it > 0.0);
+    let timeout = seconds.and_then(|it| Duration::try_from_secs_f64(it).ok());
+    timeout.unwrap_or(USUAL_TIMEOUT)
 }
 
 /// A prompt's arguments are all text, so `{"count": 3}` is sent as `"3"`.

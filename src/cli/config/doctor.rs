@@ -4,12 +4,14 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::selector::{Place, seconds};
+use super::selector::{AnyPlace, seconds};
 use super::table;
-use crate::bob::Bob;
+use crate::cli::terminal::Terminal;
 use crate::cli::{Outcome, output};
 use crate::diagnostic::{Diagnostic, Result, Severity};
-use crate::doctor::{self, Audit, Health, checks};
+use crate::doctor::{Health, checks};
+use crate::hosts::{BOB, Machine};
+use crate::ops::config;
 use crate::report::{Format, Report, RuleSummary};
 
 #[derive(clap::Args)]
@@ -27,43 +29,19 @@ pub struct Doctor {
     #[arg(long, value_name = "SEVERITY", default_value = "error")]
     fail_on: Severity,
     #[command(flatten)]
-    place: Place,
+    place: AnyPlace,
 }
 
 impl Doctor {
-    pub fn run(self, bob: &Bob) -> Result<Outcome> {
-        let mut audit = doctor::audit(bob, self.place.scope, self.place.config.as_deref())?;
-        let count = audit.servers.len();
-        let plural = if count == 1 { "" } else { "s" };
-        output::step("Checked", &format!("{count} server{plural}"));
-        let healths = self.connect.then(|| self.probe(bob, &mut audit));
-        self.report(&audit.findings, healths.as_deref())?;
+    pub fn run(self, machine: &Machine) -> Result<Outcome> {
+        let connect = self.connect.then_some(self.timeout);
+        let (audit, healths) = config::audit(machine, &self.place.selection(), connect, &Terminal)?;
+        self.report(&audit.findings, self.connect.then_some(&healths))?;
         let fails = |finding: &Diagnostic| finding.severity >= self.fail_on;
         Ok(match audit.findings.iter().any(fails) {
             true => Outcome::Findings,
             false => Outcome::Clean,
         })
-    }
-
-    fn probe(&self, bob: &Bob, audit: &mut Audit) -> Vec<Health> {
-        let mut agreed = Vec::new();
-        for server in audit.servers.iter().filter(|server| server.is_active()) {
-            match self.place.confirm(server) {
-                Ok(()) => agreed.push(server),
-                Err(refusal) => {
-                    let skipped = refusal
-                        .0
-                        .into_iter()
-                        .map(|it| checks::CONNECT_SKIPPED.claim(it));
-                    audit.findings.extend(skipped);
-                }
-            }
-        }
-        let mut healths = doctor::probe(bob, &agreed, self.timeout);
-        for health in &mut healths {
-            audit.findings.append(&mut health.findings);
-        }
-        healths
     }
 
     fn report(&self, findings: &[Diagnostic], healths: Option<&[Health]>) -> Result<()> {
@@ -98,7 +76,10 @@ impl Doctor {
 fn health_table(healths: &[Health]) -> String {
     let rows = healths.iter().map(|health| {
         [
-            Some(health.name.clone()),
+            Some(match health.client == BOB {
+                true => health.name.clone(),
+                false => format!("{} ({})", health.name, health.client.id),
+            }),
             Some(if health.connected { "ok" } else { "failed" }.to_owned()),
             health.startup_ms.map(|time| format!("{time} ms")),
             health.tools.map(|count| count.to_string()),

@@ -1,4 +1,4 @@
-//! The commands that manage, audit and call the servers in Bob's config.
+//! The commands that manage, audit and call the servers in clients' configs.
 
 mod add;
 mod call;
@@ -9,28 +9,29 @@ pub(in crate::cli) mod selector;
 mod table;
 
 use super::Outcome;
-use crate::bob::Bob;
 use crate::diagnostic::Result;
+use crate::hosts::Machine;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Call a registered server, started as Bob would, or list what it offers
+    /// Call a registered server, started as its client would, or list what it offers
     #[command(
         after_help = "Examples:\n  bob-mcp call hello\n  bob-mcp call hello greet --args '{\"name\": \"Ada\"}'"
     )]
     Call(call::Call),
-    /// List the servers in Bob's configs
-    #[command(after_help = "Example:\n  bob-mcp list --format json")]
+    /// List the servers in the configs of Bob or other clients
+    #[command(after_help = "Example:\n  bob-mcp list --client all --format json")]
     List(list::List),
     /// Register an existing server, without starting it
     #[command(after_help = "Example:
   bob-mcp add memory -- npx -y @modelcontextprotocol/server-memory
+  bob-mcp add github --from cursor
   bob-mcp add wiki --url https://wiki.example.com/mcp --scope project \\
     --header 'Authorization: Bearer ${env:WIKI_TOKEN}'")]
     Add(add::Add),
-    /// Take a server out of Bob's config; its files stay
+    /// Take a server out of a config; its files stay
     #[command(after_help = "Example:\n  bob-mcp remove memory")]
-    Remove(change::Remove),
+    Remove(change::Edit),
     /// Switch a server on, or some of its tools
     #[command(after_help = "Example:\n  bob-mcp enable memory delete_entities")]
     Enable(change::Switch),
@@ -42,7 +43,7 @@ pub enum Command {
         after_help = "Example:\n  bob-mcp set memory --timeout 120 --always-allow read_graph"
     )]
     Set(change::Set),
-    /// Find faults in Bob's configs
+    /// Find faults in the configs of Bob or other clients
     #[command(after_help = "Example:
   bob-mcp doctor --connect
   bob-mcp doctor --scope project --format github")]
@@ -50,16 +51,16 @@ pub enum Command {
 }
 
 pub fn run(command: Command) -> Result<Outcome> {
-    let bob = &Bob::locate()?;
+    let machine = &Machine::locate()?;
     match command {
-        Command::Call(call) => return call.run(bob),
-        Command::Doctor(doctor) => return doctor.run(bob),
-        Command::List(list) => list.run(bob),
-        Command::Add(add) => add.run(bob),
-        Command::Remove(remove) => remove.run(bob),
-        Command::Enable(switch) => switch.run(bob, true),
-        Command::Disable(switch) => switch.run(bob, false),
-        Command::Set(set) => set.run(bob),
+        Command::Call(call) => return call.run(machine),
+        Command::Doctor(doctor) => return doctor.run(machine),
+        Command::List(list) => list.run(machine),
+        Command::Add(add) => add.run(machine),
+        Command::Remove(remove) => remove.remove(machine),
+        Command::Enable(switch) => switch.run(machine, true),
+        Command::Disable(switch) => switch.run(machine, false),
+        Command::Set(set) => set.run(machine),
     }?;
     Ok(Outcome::Clean)
 }

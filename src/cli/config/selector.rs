@@ -1,34 +1,55 @@
-//! Picks a server from the command line, and starts it.
+//! The flags that pick configs, clients and servers.
 
-use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use serde_json::json;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::bob::{self, Bob, Entry, Scope, Server, Standing, secrets};
-use crate::cli::output;
-use crate::client::{Client, Endpoint, Listing, Process, Route};
-use crate::diagnostic::{Diagnostic, Result, display_name, printable};
-use crate::doctor;
+use crate::cli::terminal::Terminal;
+use crate::client::Listing;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::hosts::{self, BOB, Host, Launch, Machine, Notation, Scope, Selection, Transport};
+use crate::ops::config::{self, Running};
 
-/// Which of Bob's configs a command looks at.
+/// Which configs a command looks at.
 #[derive(clap::Args)]
 pub struct Place {
-    /// Use only Bob's global config, or only the project's
-    #[arg(long)]
-    pub scope: Option<Scope>,
-    /// Use this file in place of Bob's configs
+    /// Use this client's configs; may be repeated [default: bob]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = client())]
+    client: Vec<&'static Host>,
+    #[command(flatten)]
+    files: Files,
+}
+
+/// The same, for a command that can look at every client.
+#[derive(clap::Args)]
+pub struct AnyPlace {
+    /// Use this client's configs; may be repeated [default: bob]
+    #[arg(long, value_name = "NAME", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(ids().chain(["all"])).map(|id| hosts::named(&id).map_or(hosts::ALL.to_vec(), |host| vec![host])))]
+    client: Vec<Hosts>,
+    #[command(flatten)]
+    files: Files,
+}
+
+type Hosts = Vec<&'static Host>;
+
+#[derive(clap::Args)]
+struct Files {
+    /// Use only the global config, or only the project's
+    #[arg(long, ignore_case = true)]
+    scope: Option<Scope>,
+    /// Use this file in place of the client's configs
     #[arg(long, value_name = "FILE")]
-    pub config: Option<PathBuf>,
+    config: Option<PathBuf>,
 }
 
 /// A running server: a registered one, one at a URL, or a command.
 #[derive(clap::Args)]
 #[command(next_help_heading = "A running server")]
 pub struct Selector {
-    /// A server in Bob's config, started as Bob would
+    /// A registered server, started as its client would
     #[arg(long, value_name = "NAME", conflicts_with_all = ["url", "command"])]
     server: Option<String>,
     /// A Streamable HTTP server
@@ -51,141 +72,62 @@ impl Selector {
     /// Starts the server and lists its tools. `None` when the command line names no server.
     /// Of the values that the server was given, those that `is_masked` picks are masked.
     pub fn list(&self, is_masked: fn(&str) -> bool) -> Result<Option<Listing>> {
-        let Some(endpoint) = self.endpoint()? else {
-            return Ok(None);
+        let server = match (&self.server, &self.url, self.command.split_first()) {
+            (Some(name), ..) => {
+                Running::Registered(Machine::locate()?, self.place.selection(), name.clone())
+            }
+            (_, Some(url), _) => {
+                Running::Remote(remote(Transport::StreamableHttp, url, &self.header)?)
+            }
+            (.., Some((command, args))) => Running::Command(command.clone(), args.to_vec()),
+            _ => return Ok(None),
         };
-        let mut client = Client::connect(&endpoint, self.timeout)?;
-        let own_name = client.greeting["serverInfo"]["name"].as_str();
-        let name = self.server.as_deref().or(own_name).unwrap_or("server");
-        let mut listing = Listing {
-            name: name.to_owned(),
-            tools: client.list_tools()?,
-            greeting: client.greeting.take(),
-        };
-        output::diagnostics(listing.mask(&endpoint.secrets.only(is_masked)).as_slice());
-        Ok(Some(listing))
-    }
-
-    fn endpoint(&self) -> Result<Option<Endpoint>> {
-        let here = PathBuf::from(".");
-        if let Some(name) = &self.server {
-            let bob = Bob::locate()?;
-            let server = self.place.find(&bob, name)?;
-            self.place.endpoint(&bob, &server).map(Some)
-        } else if let Some(url) = &self.url {
-            bob::launch(&Entry::http(url, &headers(&self.header)?), &here).map(Some)
-        } else {
-            // The user's own command runs as it would in their shell.
-            Ok(self.command.split_first().map(|(command, args)| Endpoint {
-                route: Route::Stdio(Process {
-                    command: command.clone(),
-                    args: args.to_vec(),
-                    cwd: env::current_dir().unwrap_or(here),
-                    env: env::vars_os().collect(),
-                }),
-                secrets: secrets::of_command(&self.command, env::vars_os()),
-            }))
-        }
+        config::list_tools(&server, self.timeout, is_masked, &Terminal).map(Some)
     }
 }
 
 impl Place {
-    pub fn servers(&self, bob: &Bob) -> Result<Vec<Server>> {
-        bob.servers(self.scope, self.config.as_deref())
+    pub fn selection(&self) -> Selection {
+        self.files.of(self.client.clone())
     }
+}
 
-    /// The entry of that name that is in effect, or else one that Bob does not read.
-    pub fn find(&self, bob: &Bob, name: &str) -> Result<Server> {
-        let servers = self.servers(bob)?;
-        let named = servers.iter().filter(|server| server.name == name);
-        let best = named.min_by_key(|server| server.standing != Standing::InEffect);
-        best.cloned().ok_or_else(|| {
-            let place = match (&self.config, self.scope) {
-                (Some(config), _) => display_name(config),
-                (None, Some(scope)) => format!("Bob's {} config", scope.name()),
-                (None, None) => "Bob's config".to_owned(),
-            };
-            Diagnostic::error(format!("there is no server `{name}` in {place}"))
-                .help("`bob-mcp list` shows the servers, and `bob-mcp add` registers one")
-                .suggest(name, servers.iter().map(|server| server.name.as_str()))
-                .into()
-        })
+impl AnyPlace {
+    pub fn selection(&self) -> Selection {
+        self.files.of(self.client.concat())
     }
+}
 
-    /// What Bob would start for a server, once the user has agreed to it.
-    pub fn endpoint(&self, bob: &Bob, server: &Server) -> Result<Endpoint> {
-        let endpoint = doctor::endpoint(bob, server)?;
-        self.confirm(server)?;
-        Ok(endpoint)
-    }
-
-    /// A project's config may have come with a clone. Its command could be anything, and its
-    /// URL could be sent any variable of the environment.
-    pub fn confirm(&self, server: &Server) -> Result<()> {
-        if server.file.scope == Scope::Global || self.scope == Some(Scope::Project) {
-            return Ok(());
+impl Files {
+    fn of(&self, clients: Hosts) -> Selection {
+        Selection {
+            clients,
+            scope: self.scope,
+            config: self.config.clone(),
         }
-        let (name, file) = (&server.name, display_name(&server.file.path));
-        let shown = describe(&server.entry);
-        if output::can_prompt() {
-            output::step("Project", &format!("{file} defines `{name}` as {shown}"));
-            let question = format!("Start `{}`?", printable(name));
-            let answer = inquire::Confirm::new(&question)
-                .with_default(false)
-                .prompt();
-            if answer.unwrap_or(false) {
-                return Ok(());
-            }
-        }
-        Err(Diagnostic::error(format!(
-            "`{name}` comes from the project and was not started"
-        ))
-        .at(server.locate(""))
-        .without_snippet()
-        .help(format!(
-            "it is {shown}\nif you trust that, add `--scope project`"
-        ))
-        .into())
     }
 }
 
-/// What an entry starts or calls, and the names of what it passes.
-fn describe(entry: &Entry) -> String {
-    let shown = secrets::masked(entry);
-    let passed = shown.env().chain(shown.headers());
-    let passed: Vec<_> = passed.map(|(name, it)| format!("{name}={it}")).collect();
-    let mut text = format!("`{}`", target(&shown));
-    if !passed.is_empty() {
-        text += &format!(" with {}", passed.join(", "));
-    }
-    if shown != *entry {
-        text += " (the file shows what *** hides)";
-    }
-    text
+fn ids() -> impl Iterator<Item = &'static str> {
+    hosts::ALL.into_iter().map(|host| host.id)
 }
 
-/// An entry's command line or URL.
-pub fn target(entry: &Entry) -> String {
-    let quoted = |word: &str| match word.is_empty() || word.contains(char::is_whitespace) {
-        true => json!(word).to_string(),
-        false => word.to_owned(),
-    };
-    let words: Vec<_> = match entry.transport() {
-        Some(bob::Transport::Stdio) => entry.command().into_iter().chain(entry.args()).collect(),
-        _ => entry.url().into_iter().collect(),
-    };
-    words.into_iter().map(quoted).collect::<Vec<_>>().join(" ")
+pub fn client() -> impl TypedValueParser<Value = &'static Host> {
+    PossibleValuesParser::new(ids()).map(|id| hosts::named(&id).unwrap_or(BOB))
 }
 
-/// Parsed here and not by clap, whose errors would repeat a secret value.
-pub fn headers(given: &[String]) -> Result<Vec<(String, String)>> {
-    let parse = |header: &String| {
+/// Headers are parsed here and not by clap, whose errors would repeat a secret value.
+pub fn remote(transport: Transport, url: &str, headers: &[String]) -> Result<Launch> {
+    let mut launch = Launch::new(transport, Notation::Bob.parse(url));
+    for header in headers {
         let (name, value) = header.split_once([':', '=']).ok_or_else(|| {
             Diagnostic::error("a `--header` has no `:`").help(r#"write it as "Name: value""#)
         })?;
-        Ok((name.trim().to_owned(), value.trim().to_owned()))
-    };
-    given.iter().map(parse).collect()
+        launch
+            .values
+            .push((name.trim().to_owned(), Notation::Bob.parse(value.trim())));
+    }
+    Ok(launch)
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {

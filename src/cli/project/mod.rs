@@ -1,31 +1,61 @@
 //! `new` and `sync`: from a spec to a built, connected and registered server.
 
-mod new;
-mod pipeline;
 mod summary;
-mod sync;
-mod variables;
 mod wizard;
 
 use std::path::PathBuf;
 
+use super::config::selector::client;
+use super::terminal::Terminal;
 use super::{Format, Outcome, output};
-use crate::bob::Scope;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::generate::Transport;
-use crate::project::{self, Project, hosting};
+use crate::diagnostic::Result;
+use crate::generate::{Language, Transport};
+use crate::hosts::{Host, Machine, Scope};
+use crate::ops::{self, Options};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Lint a spec, then generate, build, connect and register a server
     #[command(after_help = "Examples:\n  bob-mcp new hello\n  \
         bob-mcp new --spec gists.yaml --lang rust --env GITHUB_TOKEN")]
-    New(new::Args),
+    New(New),
     /// Do the same again after the spec or a handler changed
     #[command(
         after_help = "Examples:\n  bob-mcp sync\n  bob-mcp sync .bob/mcp-servers/gists --check"
     )]
-    Sync(sync::Args),
+    Sync(Sync),
+}
+
+#[derive(clap::Args)]
+pub struct New {
+    /// The server's name [default: the spec's; with neither, a terminal asks for both]
+    name: Option<String>,
+    /// A spec or saved tool list in YAML, JSON or TOML; - is standard input [default: a starter]
+    #[arg(long, value_name = "FILE")]
+    spec: Option<PathBuf>,
+    /// The language of the project [default: typescript]
+    #[arg(long, ignore_case = true)]
+    lang: Option<Language>,
+    /// Create the project in PARENT/NAME [default: Bob's MCP directory]
+    #[arg(long, value_name = "PARENT")]
+    dir: Option<PathBuf>,
+    #[command(flatten)]
+    flags: Flags,
+}
+
+#[derive(clap::Args)]
+pub struct Sync {
+    /// The project's folder, or one inside it
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Write nothing, and fail if the project is out of step with its spec
+    #[arg(long, conflicts_with_all = ["dry_run", "force", "env"])]
+    check: bool,
+    /// Rename the server; its entries keep their settings
+    #[arg(long)]
+    name: Option<String>,
+    #[command(flatten)]
+    flags: Flags,
 }
 
 /// The flags that both commands take.
@@ -34,13 +64,16 @@ struct Flags {
     /// Register for every project, or for this one [default: global]
     #[arg(long, ignore_case = true)]
     scope: Option<Scope>,
+    /// Register in this client; may be repeated, and is remembered [default: bob]
+    #[arg(long, value_name = "NAME", ignore_case = true, value_parser = client())]
+    client: Vec<&'static Host>,
     /// Register in this config file
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
     /// Serve over stdio alone, or over Streamable HTTP too [default: stdio]
     #[arg(long, ignore_case = true)]
     transport: Option<Transport>,
-    /// Where the HTTP server is hosted; Bob then calls it there, and starts nothing
+    /// Where the HTTP server is hosted; the client then calls it there, and starts nothing
     #[arg(long)]
     url: Option<String>,
     /// Store a variable in the project's .env; KEY alone takes it from the environment
@@ -55,7 +88,7 @@ struct Flags {
     /// Only write the project; implies --no-register
     #[arg(long)]
     no_build: bool,
-    /// Leave Bob's config alone
+    /// Leave the clients' configs alone
     #[arg(long)]
     no_register: bool,
     /// Replace an entry, a spec or a generated file that is in the way; never a handler
@@ -70,45 +103,69 @@ struct Flags {
 }
 
 impl Flags {
-    /// Makes the given flags the project's choices. The others stay as they were.
-    fn choose(&self, project: &mut Project) -> Result<()> {
-        let settings = &mut project.settings;
-        if self.scope.is_some_and(|scope| scope != settings.scope) {
-            project.local.config = None;
+    fn options(self) -> Options {
+        Options {
+            rename: None,
+            scope: self.scope,
+            clients: self.client,
+            config: self.config,
+            transport: self.transport,
+            url: self.url,
+            env: self.env,
+            release: self.release,
+            no_lint: self.no_lint,
+            no_build: self.no_build,
+            no_register: self.no_register,
+            force: self.force,
+            dry_run: self.dry_run,
         }
-        settings.scope = self.scope.unwrap_or(settings.scope);
-        settings.transport = self.transport.unwrap_or(settings.transport);
-        let registered = &mut project.local.registered_url;
-        *registered = registered.take().or_else(|| settings.url.clone());
-        match (&self.url, self.transport) {
-            (Some(_), Some(Transport::Stdio)) => {
-                let fault = Diagnostic::error("a server at `--url` needs the HTTP transport");
-                return Err(fault.help("leave out `--transport stdio`").into());
-            }
-            (Some(url), _) => {
-                let url = hosting::parse_url(url)?;
-                output::diagnostics(&hosting::url_warnings(&url));
-                settings.url = Some(url.into());
-                settings.transport = Transport::Http;
-            }
-            (None, _) if settings.transport == Transport::Stdio => settings.url = None,
-            (None, _) => {}
-        }
-        settings.release |= self.release;
-        if let Some(config) = &self.config {
-            project.local.config = Some(project::absolute(config)?);
-        }
-        Ok(())
-    }
-
-    fn registers(&self) -> bool {
-        !self.no_register && !self.no_build
     }
 }
 
 pub fn run(command: Command) -> Result<Outcome> {
+    let machine = &Machine::locate()?;
     match command {
-        Command::New(args) => new::run(args),
-        Command::Sync(args) => sync::run(&args),
+        Command::New(args) => new(machine, args),
+        Command::Sync(args) => sync(machine, args),
     }
+}
+
+fn new(machine: &Machine, args: New) -> Result<Outcome> {
+    let format = args.flags.format;
+    let mut request = ops::new::Request {
+        name: args.name,
+        spec: args.spec,
+        write_spec: None,
+        language: args.lang,
+        parent: args.dir,
+        options: args.flags.options(),
+    };
+    if request.name.is_none() && request.spec.is_none() && output::can_prompt() {
+        request.name = Some(wizard::name()?);
+        request.language = Some(request.language.map_or_else(wizard::language, Ok)?);
+        request.options.scope = Some(request.options.scope.map_or_else(wizard::scope, Ok)?);
+        request.write_spec = Some(wizard::spec);
+    }
+    summary::print(
+        ops::new::run(machine, &request, &Terminal)?,
+        &request.options,
+        format,
+    )
+}
+
+fn sync(machine: &Machine, args: Sync) -> Result<Outcome> {
+    let format = args.flags.format;
+    let options = Options {
+        rename: args.name,
+        ..args.flags.options()
+    };
+    if args.check {
+        let (project, survey) = ops::sync::check(machine, &args.dir, &options, &Terminal)?;
+        return summary::print_check(&project, &survey, format);
+    }
+    summary::print(
+        ops::sync::run(machine, &args.dir, &options, &Terminal)?,
+        &options,
+        format,
+    )
 }

@@ -4,11 +4,12 @@ use inquire::validator::Validation;
 use inquire::{Confirm, Select, Text};
 use serde_json::{Map, Value, json};
 
-use crate::bob::Scope;
 use crate::cli::output;
-use crate::diagnostic::{Diagnostic, Error, Result, Severity, Source};
+use crate::cli::terminal::stopped;
+use crate::diagnostic::{Result, Severity, Source};
 use crate::document::{Document, Syntax};
 use crate::generate::{self, Language};
+use crate::hosts::Scope;
 use crate::spec::{Spec, check_server_name};
 use crate::{import, lint};
 
@@ -180,8 +181,4 @@ fn choose<T: Copy>(question: &str, options: [(&str, T); 2]) -> Result<T> {
         .map_err(stopped)?
         .index]
         .1)
-}
-
-pub fn stopped(_: inquire::InquireError) -> Error {
-    Diagnostic::error("stopped; nothing was written").into()
 }

@@ -285,3 +285,76 @@ fn list_masks_what_no_name_gives_away_and_tames_control_characters() {
         }
     }
 }
+
+#[test]
+fn bob_shell_2_gets_the_new_file_with_the_old_files_servers() {
+    let sandbox = Sandbox::new();
+    let old = config(json!({ "old": { "command": "sh", "timeout": 300 } }));
+    let legacy = sandbox.write(sandbox.home.join(LEGACY), &old);
+    sandbox.write(sandbox.home.join(".bob/settings/settings.json"), "{}");
+    run(&sandbox, "add new -- sh").status(0).says("Copied");
+    let expected = json!({ "old": { "command": "sh", "timeout": 300_000 }, "new": { "command": "sh", "args": [] } });
+    assert_eq!(servers_in(&sandbox.home.join(CURRENT)), expected);
+    assert_eq!(sandbox.read(legacy), old);
+}
+
+#[test]
+fn a_repositorys_root_wins_over_a_nearer_bob_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".git/HEAD", "");
+    sandbox.write("app/.bob/rules.md", "");
+    let mut add = sandbox.command(&["add", "s", "--scope", "project", "--", "sh"]);
+    Run::of(add.current_dir(sandbox.work.join("app"))).status(0);
+    assert_eq!(
+        servers_in(&sandbox.work.join(PROJECT))["s"]["command"],
+        "sh"
+    );
+}
+
+#[test]
+fn the_inventory_has_the_servers_of_plugins() {
+    let sandbox = Sandbox::new();
+    for (base, name) in [(&sandbox.home, "mine"), (&sandbox.work, "ours")] {
+        let entry = json!({ name: { "type": "http", "url": "https://example.com" } });
+        sandbox.write(base.join(".bob/plugins/p/mcp.json"), config(entry));
+    }
+    let listed = run(&sandbox, "list --format json").json();
+    let servers = listed["servers"].as_array().unwrap().iter();
+    let seen: Vec<_> = servers
+        .map(|it| json!([it["name"], it["state"], it["transport"]]))
+        .collect();
+    assert_eq!(
+        seen,
+        ["ours", "mine"].map(|name| json!([name, "enabled", "streamable-http"]))
+    );
+    assert_eq!(
+        run(&sandbox, "doctor --format json").json()["findings"],
+        json!([])
+    );
+}
+
+#[test]
+fn another_clients_file_is_refused_unless_that_client_is_named() {
+    let sandbox = Sandbox::new();
+    for (file, text, client) in [
+        ("odd.json", r#"{"servers": {}}"#, "vscode"),
+        (".mcp.json", "{}", "claude-code"),
+    ] {
+        sandbox.write(file, text);
+        for line in [
+            format!("add s --config {file} -- sh"),
+            format!("new s --config {file}"),
+        ] {
+            run(&sandbox, &line)
+                .status(2)
+                .says(&format!("--client {client}"));
+        }
+        assert_eq!(sandbox.read(file), text);
+        run(
+            &sandbox,
+            &format!("add s --config {file} --client {client} -- sh"),
+        )
+        .status(0);
+    }
+    assert!(!sandbox.read("odd.json").contains("mcpServers"));
+}

@@ -4,8 +4,8 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use bob_mcp::bob::{self, Entry};
 use bob_mcp::client::Client;
+use bob_mcp::hosts::{BOB, Entry};
 
 use super::*;
 use crate::support::{REPOSITORY, node_tools};
@@ -147,8 +147,9 @@ fn a_failed_call_says_why_and_keeps_secrets() {
 #[test]
 fn tools_arrive_paged_and_exactly_as_sent() {
     let list = |mode| {
-        let entry = Entry(fixture(mode).as_object().unwrap().clone());
-        let endpoint = bob::launch(&entry, Path::new("/")).unwrap();
+        let endpoint = Entry::new(BOB, &fixture(mode))
+            .endpoint(Path::new("/"))
+            .unwrap();
         Client::connect(&endpoint, Duration::from_secs(60))
             .unwrap()
             .list_tools()

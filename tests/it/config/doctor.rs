@@ -26,7 +26,7 @@ fn each_fault_is_found_at_its_place_with_a_remedy() {
         ("entry-invalid", "", json!("node")),
         ("entry-invalid", "/args", json!({ "command": "node", "args": "x" })),
         ("entry-invalid", "/url", json!({ "type": http, "url": "localhost:3000" })),
-        ("dialect-foreign", "/type", json!({ "type": "http", "url": "https://example.com" })),
+        ("dialect-foreign", "/type", json!({ "type": "remote", "url": "https://example.com" })),
         ("dialect-foreign", "/autoApprove", json!({ "command": "node", "autoApprove": [] })),
         ("dialect-foreign", "/alwaysAlow", json!({ "command": "node", "alwaysAlow": [] })),
         ("type-missing", "/url", json!({ "url": "https://example.com" })),
@@ -174,7 +174,7 @@ fn corpus_configs_show_their_known_mistakes() {
     let expected = json!({
         "warning path-personal": [6, 7, 8, 9, 13, 19, 23, 25, 27, 30],
         "warning path-relative": [5, 10, 14, 18, 21, 24, 29],
-        "error variable-unexpanded": [3, 14, 16, 20],
+        "warning variable-unexpanded": [3, 14, 16, 20],
         "error secret-committed": [7, 22, 30],
         "warning secret-committed": [4, 26],
         "warning timeout-unit": [2, 9, 28],
@@ -219,4 +219,21 @@ fn a_generated_project_is_held_to_its_spec() {
     run(&sandbox, "set s --no-always-allow get_user")
         .status(0)
         .says("Updated");
+}
+
+#[test]
+fn a_bare_variable_is_a_warning_since_it_may_name_a_stored_secret() {
+    let report = findings_for(
+        json!({ "command": "sh", "env": { "A": "${KEY}" } }),
+        "global",
+    );
+    let finding = &report["findings"][0];
+    assert_eq!(finding["severity"], "warning");
+    assert!(
+        finding["message"]
+            .as_str()
+            .unwrap()
+            .contains("/manage-secrets")
+    );
+    assert!(finding["help"].as_str().unwrap().contains("${env:KEY}"));
 }

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use bob_mcp::bob::{Bob, Entry, Scope};
+use bob_mcp::hosts::{BOB, Edit, Entry, Machine, Place, Scope};
 
 use super::*;
 use crate::support::corpus;
@@ -153,15 +153,21 @@ fn fifty_concurrent_adds_lose_nothing() {
 fn a_file_rewritten_during_an_edit_is_read_again() {
     let sandbox = Sandbox::new();
     let path = sandbox.write("c.json", PLAIN);
-    let mut rewrite = Some(PLAIN.replace("old", "bobs"));
+    let rewrite = std::cell::Cell::new(Some(PLAIN.replace("old", "bobs")));
     let change = |_| {
         if let Some(text) = rewrite.take() {
             fs::write(&path, text).unwrap();
         }
-        Ok(Some(Entry::stdio("sh", &[], &[])))
+        Ok(Some(Entry::new(BOB, &json!({ "command": "sh" }))))
     };
-    let bob = Bob::new(sandbox.home.clone(), &sandbox.work);
-    bob.edit(Scope::Global, Some(&path), "ours", change)
+    let place = Place {
+        host: BOB,
+        scope: Scope::Global,
+        config: Some(path.clone()),
+    };
+    let machine = Machine::new(&sandbox.home, &sandbox.work);
+    machine
+        .edit(&[Edit::new(place, "ours", change)], false)
         .unwrap();
     let servers = servers_in(&path);
     assert_eq!(

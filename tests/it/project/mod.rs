@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod corpus;
+mod entry;
 mod examples;
 mod first_run;
 mod remote;

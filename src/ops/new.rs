@@ -3,87 +3,67 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::pipeline::Job;
-use super::{Flags, summary, wizard};
-use crate::bob::Bob;
-use crate::cli::{Outcome, output};
+use super::{Options, Outcome, Ui, pipeline};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::Syntax;
-use crate::files::is_temporary;
+use crate::files::{absolute, is_temporary, shell_word};
 use crate::generate::{self, Language};
+use crate::hosts::{BOB, Machine, bob};
 use crate::project::{self, Local, Project, Settings, SpecSource};
 use crate::spec::{FILE_STEM, check_server_name};
 
-#[derive(clap::Args)]
-pub struct Args {
-    /// The server's name [default: the spec's; with neither, a terminal asks for both]
-    name: Option<String>,
-    /// A spec or saved tool list in YAML, JSON or TOML; - is standard input [default: a starter]
-    #[arg(long, value_name = "FILE")]
-    spec: Option<PathBuf>,
-    /// The language of the project [default: typescript]
-    #[arg(long, ignore_case = true)]
-    lang: Option<Language>,
-    /// Create the project in PARENT/NAME [default: Bob's MCP directory]
-    #[arg(long, value_name = "PARENT")]
-    dir: Option<PathBuf>,
-    #[command(flatten)]
-    flags: Flags,
+/// Gives the text of a spec for a server of this name.
+pub type WriteSpec = fn(&str) -> Result<String>;
+
+#[derive(Default)]
+pub struct Request {
+    /// `None` for the spec's.
+    pub name: Option<String>,
+    /// A file, or `-` for standard input.
+    pub spec: Option<PathBuf>,
+    /// Used if there is no spec, in place of the starter.
+    pub write_spec: Option<WriteSpec>,
+    pub language: Option<Language>,
+    /// The project's parent folder. `None` for Bob's MCP directory.
+    pub parent: Option<PathBuf>,
+    pub options: Options,
 }
 
-pub fn run(mut args: Args) -> Result<Outcome> {
-    let asks = args.name.is_none() && args.spec.is_none() && output::can_prompt();
-    if asks {
-        args.name = Some(wizard::name()?);
-        args.lang = Some(args.lang.map_or_else(wizard::language, Ok)?);
-        args.flags.scope = Some(args.flags.scope.map_or_else(wizard::scope, Ok)?);
-    }
-    let given = args.spec.as_deref().map(SpecSource::read).transpose()?;
-    let name = name(&args, given.as_ref())?;
-    let bob = Bob::locate()?;
-    let parent = match &args.dir {
-        Some(parent) => project::absolute(parent)?,
-        None => bob.mcp_directory(args.flags.scope.unwrap_or_default())?,
+pub fn run(machine: &Machine, request: &Request, ui: &dyn Ui) -> Result<Outcome> {
+    let options = &request.options;
+    let given = request.spec.as_deref().map(SpecSource::read).transpose()?;
+    let name = name(request, given.as_ref())?;
+    let parent = match &request.parent {
+        Some(parent) => absolute(&machine.folder.join(parent))?,
+        None => bob::mcp_directory(machine, options.scope.unwrap_or_default())?,
     };
-    let mut project = open(&parent.join(&name), &args)?;
-    let before = (project.settings.scope, project.local.config.clone());
+    let mut project = open(&parent.join(&name), request)?;
     project.settings.name.clone_from(&name);
-    project.settings.language = args.lang.unwrap_or(project.settings.language);
+    project.settings.language = request.language.unwrap_or(project.settings.language);
     project.local.is_unfinished = true;
-    args.flags.choose(&mut project)?;
-    project.join_workspace(&bob)?;
+    options.apply(&mut project, machine, ui)?;
+    project.join_workspace(machine);
 
     let source = match given {
         Some(source) => source,
         None if !project.spec_files().is_empty() => project.read_spec()?,
         None => {
-            let text = if asks {
-                wizard::spec(&name)?
-            } else {
-                generate::starter_spec(&name)?
-            };
+            let text = request.write_spec.unwrap_or(generate::starter_spec)(&name)?;
             SpecSource::from_bytes(Path::new(&format!("{FILE_STEM}.yaml")), text.into())?
         }
     };
-    let spec_path = args.spec.as_deref().map(project::absolute).transpose()?;
+    project.local.spec_name.clone_from(&source.spec.name);
+    let spec_path = request.spec.as_deref().map(absolute).transpose()?;
     let lint_folder = spec_path
         .as_deref()
         .and_then(Path::parent)
         .unwrap_or(&project.folder)
         .to_owned();
-    Job {
-        project,
-        source,
-        bob,
-        flags: &args.flags,
-        before,
-        lint_folder,
-    }
-    .run()
+    pipeline::run(project, source, &lint_folder, machine, options, ui)
 }
 
-fn name(args: &Args, source: Option<&SpecSource>) -> Result<String> {
-    let Some(name) = args.name.clone().or_else(|| source?.spec.name.clone()) else {
+fn name(request: &Request, source: Option<&SpecSource>) -> Result<String> {
+    let Some(name) = request.name.clone().or_else(|| source?.spec.name.clone()) else {
         let help = match source {
             Some(_) => "add `name` to the spec, or give one: `bob-mcp new NAME --spec FILE`",
             None => "give one, as in `bob-mcp new hello`",
@@ -100,15 +80,16 @@ fn name(args: &Args, source: Option<&SpecSource>) -> Result<String> {
 }
 
 /// The project to carry on with, or a new one if the folder is free.
-fn open(folder: &Path, args: &Args) -> Result<Project> {
+fn open(folder: &Path, request: &Request) -> Result<Project> {
     let local = Local::read(folder);
-    let is_allowed = args.flags.force || local.is_unfinished;
+    let is_allowed = request.options.force || local.is_unfinished;
     let (fault, help) = match Project::at(folder)? {
         Some(project) if is_allowed => return Ok(project),
-        None if is_allowed || is_free(folder, args.spec.as_deref()) => {
-            let scope = args.flags.scope.unwrap_or_default();
+        None if is_allowed || is_free(folder, request.spec.as_deref()) => {
+            let scope = request.options.scope.unwrap_or_default();
             let settings = Settings {
                 scope,
+                clients: Vec::from_iter(request.options.clients.is_empty().then_some(BOB)),
                 ..Settings::default()
             };
             let folder = folder.to_owned();
@@ -119,7 +100,7 @@ fn open(folder: &Path, args: &Args) -> Result<Project> {
             });
         }
         Some(_) => {
-            let sync = format!("bob-mcp sync {}", summary::shell_word(folder));
+            let sync = format!("bob-mcp sync {}", shell_word(folder));
             let help = format!("edit it and run `{sync}`, or replace its spec with `--force`");
             ("is a project already", help)
         }
@@ -134,7 +115,7 @@ fn open(folder: &Path, args: &Args) -> Result<Project> {
 
 /// True if the folder holds nothing but the spec itself, and what a killed run left.
 fn is_free(folder: &Path, spec: Option<&Path>) -> bool {
-    let spec = spec.and_then(|spec| project::absolute(spec).ok());
+    let spec = spec.and_then(|spec| absolute(spec).ok());
     let mut files = fs::read_dir(folder).into_iter().flatten().flatten();
     files.all(|file| {
         let name = file.file_name();

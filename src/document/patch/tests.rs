@@ -3,8 +3,9 @@
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::json::rewrite;
 use super::*;
 
 const COMMENTS: [&str; 2] = ["// a, \"b\" }", "/* c,\n // ] */"];
@@ -64,7 +65,7 @@ fn value() -> impl Strategy<Value = Value> {
 }
 
 fn read(text: &str) -> Document {
-    parse(Source::new("test", text)).unwrap()
+    Document::parse(Source::new("test", text), Syntax::Json).unwrap()
 }
 
 proptest! {

@@ -9,14 +9,14 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{PrettyFormatter, Serializer};
 
-use crate::bob::config::parse;
-use crate::diagnostic::{Result, Source};
+use super::reparse;
+use crate::diagnostic::Result;
 use crate::document::{Document, Node};
 
 /// Replacements of parts of a text, in order.
 type Splices = Vec<(Range<usize>, String)>;
 
-/// Mends one difference at a time and parses again, so the result is known to hold `wanted`.
+/// Changes one difference at a time and parses again, so the result is known to hold `wanted`.
 pub fn rewrite(document: &Document, wanted: &Value) -> Result<String> {
     let mut reparsed = None;
     loop {
@@ -29,11 +29,50 @@ pub fn rewrite(document: &Document, wanted: &Value) -> Result<String> {
         for (span, replacement) in splices.into_iter().rev() {
             text.replace_range(span, &replacement);
         }
-        reparsed = Some(parse(Source::new(document.source().name(), text))?);
+        reparsed = Some(reparse(document, text)?);
     }
 }
 
-/// A text and its habits.
+/// Like [`rewrite`], for a change to the object under the root's `key`. If the key has to be
+/// added, it gets a blank line above it. By that line a later call knows to take the key out
+/// again once it is empty, whereas an empty object that the user wrote stays.
+pub fn rewrite_table(document: &Document, key: &str, wanted: &Value) -> Result<String> {
+    const FOR_EMPTY_FILE: &str = "\n{}\n";
+    let text = document.source().text();
+    let start_in = |document: &Document| {
+        let (last, node) = document.root().entries().last()?;
+        (last == key).then(|| node.key_location().span.start)
+    };
+    if text.is_empty() {
+        return rewrite_table(&reparse(document, FOR_EMPTY_FILE.into())?, key, wanted);
+    }
+    if document.value().get(key).is_none() {
+        let grown = reparse(document, rewrite(document, wanted)?)?;
+        let mut text = grown.source().text().to_owned();
+        if let Some(start) = start_in(&grown) {
+            let (at, gap) = Layout::of(&grown).gap_for_added_key(start);
+            text.insert_str(at, gap);
+        }
+        return Ok(text);
+    }
+    let is_emptied = wanted[key].as_object().is_some_and(|it| it.is_empty());
+    if let Some(start) = start_in(document).filter(|_| is_emptied)
+        && let (at, gap) = Layout::of(document).gap_for_added_key(start)
+        && let Some(before) = text[..at].strip_suffix(gap)
+    {
+        let mut wanted = wanted.clone();
+        wanted.as_object_mut().map(|root| root.shift_remove(key));
+        let text = rewrite(&reparse(document, [before, &text[at..]].concat())?, &wanted)?;
+        return Ok(if text == FOR_EMPTY_FILE {
+            String::new()
+        } else {
+            text
+        });
+    }
+    rewrite(document, wanted)
+}
+
+/// A text, with its line ends and indentation.
 struct Layout<'a> {
     text: &'a str,
     line_break: &'static str,
@@ -92,6 +131,14 @@ impl<'a> Layout<'a> {
             layout.indent_unit = unit.unwrap_or(layout.indent_unit);
         }
         layout
+    }
+
+    /// Where the blank line above the key at `start` goes. Within a line it is a second space.
+    fn gap_for_added_key(&self, start: usize) -> (usize, &'static str) {
+        match self.starts_line(start) {
+            true => (self.start_of_lead(start), self.line_break),
+            false => (start - usize::from(self.text[..start].ends_with(' ')), " "),
+        }
     }
 
     fn first_difference(&self, node: Node<'_>, wanted: &Value) -> Splices {
@@ -269,6 +316,3 @@ impl<'a> Layout<'a> {
 fn insert(at: usize, text: String) -> (Range<usize>, String) {
     (at..at, text)
 }
-
-#[cfg(test)]
-mod tests;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::cli::output;
+use super::Ui;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::project::env_file::EnvFile;
 use crate::project::registration::NETWORK_VARIABLES;
@@ -69,29 +69,11 @@ pub fn unset(file: &EnvFile, spec: &Spec) -> Vec<String> {
         .collect()
 }
 
-/// Asks for each required value that is not stored, if there is someone to ask.
-pub fn ask(file: &mut EnvFile, spec: &Spec) -> Result<()> {
-    for variable in lacking(&file.values(), spec)
-        .into_iter()
-        .filter(|_| output::can_prompt())
-    {
-        let question = format!("{}:", variable.name);
-        let about =
-            crate::diagnostic::printable(variable.description.as_deref().unwrap_or_default());
-        let help = format!("{about} Leave it empty to use Bob's environment.");
-        let answer = if variable.secret {
-            inquire::Password::new(&question)
-                .with_help_message(help.trim())
-                .without_confirmation()
-                .prompt()
-        } else {
-            inquire::Text::new(&question)
-                .with_help_message(help.trim())
-                .prompt()
-        };
-        match answer.map_err(super::wizard::stopped)?.trim() {
-            "" => {}
-            value => file.set(&variable.name, value),
+/// Asks for each required value that is not stored.
+pub fn ask(file: &mut EnvFile, spec: &Spec, ui: &dyn Ui) -> Result<()> {
+    for variable in lacking(&file.values(), spec) {
+        if let Some(value) = ui.ask(variable)? {
+            file.set(&variable.name, &value);
         }
     }
     Ok(())

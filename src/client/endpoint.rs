@@ -1,0 +1,64 @@
+//! How to reach a server, with every variable filled in.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use crate::secrets::Redactor;
+
+#[cfg(not(windows))]
+const INHERITED: &[&str] = &["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
+/// What the official SDK's stdio client passes on Windows.
+#[cfg(windows)]
+const INHERITED: &[&str] = &[
+    "APPDATA",
+    "HOMEDRIVE",
+    "HOMEPATH",
+    "LOCALAPPDATA",
+    "PATH",
+    "PROCESSOR_ARCHITECTURE",
+    "PROGRAMFILES",
+    "SYSTEMDRIVE",
+    "SYSTEMROOT",
+    "TEMP",
+    "USERNAME",
+    "USERPROFILE",
+];
+
+#[derive(Clone)]
+pub struct Endpoint {
+    pub route: Route,
+    /// Values to keep out of every message, should the server echo them.
+    pub secrets: Redactor,
+}
+
+#[derive(Clone)]
+pub enum Route {
+    Stdio(Process),
+    Http(Remote),
+    /// The deprecated HTTP+SSE transport.
+    Sse(Remote),
+}
+
+#[derive(Clone)]
+pub struct Process {
+    pub command: OsString,
+    pub args: Vec<OsString>,
+    pub cwd: PathBuf,
+    /// The whole environment. A later pair wins.
+    pub env: Vec<(OsString, OsString)>,
+}
+
+#[derive(Clone)]
+pub struct Remote {
+    pub url: String,
+    pub headers: Vec<(String, String)>,
+}
+
+/// All that a child of Bob inherits.
+pub fn bare_environment() -> Vec<(OsString, OsString)> {
+    let variables = INHERITED.iter();
+    variables
+        .filter_map(|name| Some((name.into(), env::var_os(name)?)))
+        .collect()
+}

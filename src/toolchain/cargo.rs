@@ -1,0 +1,98 @@
+//! Builds a Rust server with cargo, in a build cache that all projects share.
+
+use std::env;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::SystemTime;
+
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::{program, run};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::document::Document;
+use crate::files::replace_executable;
+use crate::generate::GENERATED_FOLDER;
+
+/// True until a server has been built on this machine, which takes minutes.
+pub fn is_first_build(release: bool) -> bool {
+    let profile = if release { "release" } else { "debug" };
+    cache_folder().is_none_or(|cache| !cache.join(profile).exists())
+}
+
+/// Builds the package in `folder`, and copies its executable to `target`.
+pub fn build(folder: &Path, release: bool, target: &Path) -> Result<()> {
+    let manifest = Document::read(&folder.join("Cargo.toml"))?;
+    let package = manifest.value()["package"]["name"]
+        .as_str()
+        .unwrap_or_default();
+    let profile = if release { "release" } else { "dev" };
+    let mut command = Command::new(program("cargo", "install Rust from https://rustup.rs")?);
+    command
+        .current_dir(folder)
+        .args(["build", "--quiet", "--profile", profile]);
+    command.args([
+        "--message-format",
+        "json-render-diagnostics",
+        "--target-dir",
+        "target",
+    ]);
+    if let Some(cache) = cache_folder() {
+        // Cargo tells packages in a shared folder apart by name, version and profile, but not by
+        // path. So each project gets a profile of its own, through a limit that it never reaches.
+        let digest = Sha256::digest(folder.as_os_str().as_encoded_bytes());
+        let limit = u32::from_le_bytes([digest[0], digest[1], digest[2], digest[3]]) | 256;
+        command.env("CARGO_BUILD_BUILD_DIR", cache);
+        command.arg("--config").arg(format!(
+            "profile.{profile}.package.\"{package}\".codegen-units={limit}"
+        ));
+        // Cargo goes by times, and would miss a project that was replaced with an older copy.
+        let root = folder.join(GENERATED_FOLDER).join("mod.rs");
+        File::options()
+            .write(true)
+            .open(&root)
+            .and_then(|file| file.set_modified(SystemTime::now()))
+            .map_err(|error| Diagnostic::io("write", &root, &error))?;
+    }
+    let messages = run(&mut command, "cargo build")?;
+    let messages = messages
+        .lines()
+        .filter(|line| line.contains("\"executable\":\""))
+        .flat_map(serde_json::from_str::<Value>);
+    let built = messages
+        .filter(|message| message["target"]["name"] == package)
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from));
+    let built = built.ok_or_else(|| {
+        Diagnostic::error(format!("cargo built no executable called {package}"))
+            .help("keep the binary in src/main.rs, named like its package")
+    })?;
+    // Bob runs a copy, which stays whole through `cargo clean` and later builds.
+    Ok(replace_executable(&built, target)
+        .map_err(|error| Diagnostic::io("write", target, &error))?)
+}
+
+fn cache_folder() -> Option<PathBuf> {
+    let named = |name: &str| {
+        env::var_os(name)
+            .map(PathBuf::from)
+            .filter(|path| path.is_absolute())
+    };
+    let usual = if cfg!(windows) {
+        named("LOCALAPPDATA")
+    } else {
+        env::home_dir().map(|home| {
+            home.join(if cfg!(target_os = "macos") {
+                "Library/Caches"
+            } else {
+                ".cache"
+            })
+        })
+    };
+    Some(
+        named("XDG_CACHE_HOME")
+            .or(usual)?
+            .join("bob-mcp")
+            .join("cargo"),
+    )
+}
