@@ -53,7 +53,11 @@ pub fn read<'a>(reader: &mut Reader, node: Node<'a>) -> Option<Settings<'a>> {
         );
     }
     let include = node.get("include");
-    let included = patterns(reader, include.filter(|it| it.value() != "all"));
+    let word = include.filter(|it| it.scalar_text().is_some());
+    if word.is_some() {
+        reader.choice_at(node, "include", &[("all", ())]);
+    }
+    let included = patterns(reader, include.filter(|_| word.is_none()));
     let excluded = patterns(reader, node.get("exclude"));
     if let Some(include) = include.filter(|it| it.value().is_object() && included.is_empty()) {
         let help = "write `include: all`, or name a tag, path, method or operation";

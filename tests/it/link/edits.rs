@@ -154,6 +154,7 @@ fn a_mistake_is_an_error_at_its_line_with_the_next_step() {
         ),
         (setting("include: { tag: [pet] }"), "did you mean `pets`?"),
         (setting("include: { tag: [] }"), "`include: all`"),
+        (setting("include: pets"), "expected one of: all"),
         (setting("includes: all"), "did you mean `include`?"),
         (
             setting("include: all, auth: oauth"),
