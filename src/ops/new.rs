@@ -19,7 +19,7 @@ pub type WriteSpec = fn(&str) -> Result<String>;
 pub struct Request {
     /// `None` for the spec's.
     pub name: Option<String>,
-    /// A file, or `-` for standard input.
+    /// A file, the URL of an OpenAPI document, or `-` for standard input.
     pub spec: Option<PathBuf>,
     /// Used if there is no spec, in place of the starter.
     pub write_spec: Option<WriteSpec>,
@@ -31,20 +31,21 @@ pub struct Request {
 
 pub fn run(machine: &Machine, request: &Request, ui: &dyn Ui) -> Result<Outcome> {
     let options = &request.options;
-    let given = request.spec.as_deref().map(SpecSource::read).transpose()?;
+    let read = |path| SpecSource::given(path, request.name.as_deref());
+    let given = request.spec.as_deref().map(read).transpose()?;
     let name = name(request, given.as_ref())?;
     let parent = match &request.parent {
         Some(parent) => absolute(&machine.folder.join(parent))?,
         None => bob::mcp_directory(machine, options.scope.unwrap_or_default())?,
     };
-    let mut project = open(&parent.join(&name), request)?;
+    let mut project = open(&parent.join(&name), request, given.as_ref())?;
     project.settings.name.clone_from(&name);
     project.settings.language = request.language.unwrap_or(project.settings.language);
     project.local.is_unfinished = true;
     options.apply(&mut project, machine, ui)?;
     project.join_workspace(machine);
 
-    let source = match given {
+    let mut source = match given {
         Some(source) => source,
         None if !project.spec_files().is_empty() => project.read_spec()?,
         None => {
@@ -52,6 +53,7 @@ pub fn run(machine: &Machine, request: &Request, ui: &dyn Ui) -> Result<Outcome>
             SpecSource::from_bytes(Path::new(&format!("{FILE_STEM}.yaml")), text.into())?
         }
     };
+    source.move_to(&project.folder, &machine.folder)?;
     project.local.spec_name.clone_from(&source.spec.name);
     let spec_path = request.spec.as_deref().map(absolute).transpose()?;
     let lint_folder = spec_path
@@ -80,12 +82,12 @@ fn name(request: &Request, source: Option<&SpecSource>) -> Result<String> {
 }
 
 /// The project to carry on with, or a new one if the folder is free.
-fn open(folder: &Path, request: &Request) -> Result<Project> {
+fn open(folder: &Path, request: &Request, given: Option<&SpecSource>) -> Result<Project> {
     let local = Local::read(folder);
     let is_allowed = request.options.force || local.is_unfinished;
     let (fault, help) = match Project::at(folder)? {
         Some(project) if is_allowed => return Ok(project),
-        None if is_allowed || is_free(folder, request.spec.as_deref()) => {
+        None if is_allowed || is_free(folder, request.spec.as_deref(), given) => {
             let scope = request.options.scope.unwrap_or_default();
             let settings = Settings {
                 scope,
@@ -113,12 +115,18 @@ fn open(folder: &Path, request: &Request) -> Result<Project> {
     Err(Diagnostic::error(message).help(help).into())
 }
 
-/// True if the folder holds nothing but the spec itself, and what a killed run left.
-fn is_free(folder: &Path, spec: Option<&Path>) -> bool {
+/// True if the folder holds nothing but the spec itself, its document, and what a killed run left.
+fn is_free(folder: &Path, spec: Option<&Path>, given: Option<&SpecSource>) -> bool {
+    let linked = given
+        .and_then(|source| source.link.as_ref())
+        .map_or(&[][..], |link| &link.files);
     let spec = spec.and_then(|spec| absolute(spec).ok());
     let mut files = fs::read_dir(folder).into_iter().flatten().flatten();
     files.all(|file| {
         let name = file.file_name();
-        Some(file.path()) == spec || name == project::LOCAL_FOLDER || is_temporary(&name)
+        Some(file.path()) == spec
+            || linked.iter().any(|(path, _)| path.starts_with(file.path()))
+            || name == project::LOCAL_FOLDER
+            || is_temporary(&name)
     })
 }

@@ -15,6 +15,8 @@ use crate::spec::check_server_name;
 pub struct Options {
     /// A new name for an existing server.
     pub rename: Option<String>,
+    /// True to renew a linked spec's document first.
+    pub update: bool,
     pub scope: Option<Scope>,
     /// Added to the project's clients.
     pub clients: Vec<&'static Host>,

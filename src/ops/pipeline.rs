@@ -9,9 +9,11 @@ use crate::diagnostic::{Diagnostic, Error, Result, Severity};
 use crate::files::{self, Access, shell_word};
 use crate::generate::{self, Features, Language, Plan};
 use crate::hosts::{BOB, Entry, Machine, Scope, ToolList};
+use crate::import::link::Changes;
 use crate::lint;
 use crate::project::env_file::EnvFile;
 use crate::project::hosting::{self, Auth};
+use crate::project::linked::NEW_SPEC;
 use crate::project::registration::{Registration, Target};
 use crate::project::{LOCAL_FOLDER, Local, Project, SpecSource, build, verify};
 use crate::report::{count_by_rule, counted};
@@ -37,6 +39,8 @@ pub fn run(
     ui: &dyn Ui,
 ) -> Result<Outcome> {
     // All that can be refused is refused before the first write.
+    show_changes(&source, ui);
+    show_import(&source, ui);
     let findings = check_spec(&project, &source, lint_folder, options, ui)?;
     if findings.iter().any(Diagnostic::is_error) {
         return Ok(Outcome::Refused(findings));
@@ -86,6 +90,35 @@ pub fn run(
     Ok(Outcome::Done(Box::new(job.summary)))
 }
 
+/// What became of a linked spec's tools since the last `sync`.
+pub fn show_changes(source: &SpecSource, ui: &dyn Ui) {
+    let changes = source.link.iter().flat_map(|link| &link.changes);
+    for (verb, tools) in changes.flat_map(Changes::lines) {
+        ui.step(verb, &tools);
+    }
+}
+
+/// What a linked spec's tools lack of its document, in a few lines.
+fn show_import(source: &SpecSource, ui: &dyn Ui) {
+    const MOST_SKIPPED: usize = 3;
+    let Some(link) = &source.link else { return };
+    let (skipped, warnings) = (&link.report.skipped, &link.report.warnings);
+    ui.diagnostics(&skipped[..skipped.len().min(MOST_SKIPPED)]);
+    let more = warnings.len() + skipped.len().saturating_sub(MOST_SKIPPED);
+    if more > 0 {
+        let (count, spec) = (counted(more, "warning"), &source.file_name);
+        ui.step(
+            "Imported",
+            &format!("with {count}; to read them, run `bob-mcp import {spec}` in the project"),
+        );
+    }
+    let has_own_auth = link.written.value()["http"].is_object();
+    if link.changes.is_none() && link.report.auth == Some(Vec::new()) && !has_own_auth {
+        let hint = "the document names no security scheme; to send a token, add `auth: bearer` under `openapi`";
+        ui.step("No auth", hint);
+    }
+}
+
 /// The linter's errors and warnings.
 fn check_spec(
     project: &Project,
@@ -102,10 +135,11 @@ fn check_spec(
             findings.iter().cloned().partition(Diagnostic::is_error);
         ui.diagnostics(&errors);
         let path = match spec_name {
-            "<stdin>" if errors.is_empty() && !options.dry_run => {
+            "<stdin>" | NEW_SPEC if errors.is_empty() && !options.dry_run => {
                 project.folder.join(&source.file_name)
             }
             "<stdin>" => "-".into(),
+            NEW_SPEC => "SPEC".into(),
             name => name.into(),
         };
         if !warnings.is_empty() {

@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::files::shell_word;
 use crate::hosts::{Machine, Scope};
 use crate::lint;
-use crate::project::{Project, SETTINGS_FILE, Survey};
+use crate::project::{Project, SETTINGS_FILE, SpecSource, Survey};
 use crate::spec::{Spec, check_server_name};
 
 /// `folder` is the project's, or one inside it.
@@ -27,7 +27,7 @@ pub fn run(machine: &Machine, folder: &Path, options: &Options, ui: &dyn Ui) -> 
     if (old_scope, project.settings.scope) == (Scope::Global, Scope::Project) {
         project.join_workspace(machine);
     }
-    let source = project.read_spec()?;
+    let source = read_spec(&project, options)?;
     ui.diagnostics(renamed(&project, &source.spec).as_slice());
     let (machine, folder) = (project.locate(machine), project.folder.clone());
     pipeline::run(project, source, &folder, &machine, options, ui)
@@ -42,10 +42,19 @@ pub fn check(
 ) -> Result<(Project, Survey)> {
     let mut project = open(machine, folder)?;
     options.apply(&mut project, machine, ui)?;
-    let source = project.read_spec()?;
+    let source = read_spec(&project, options)?;
     lint::refuse_blockers(&source.spec)?;
+    pipeline::show_changes(&source, ui);
     let survey = project.survey(&source, &project.plan(&source)?)?;
     Ok((project, survey))
+}
+
+fn read_spec(project: &Project, options: &Options) -> Result<SpecSource> {
+    if options.update {
+        SpecSource::renewed(&project.spec_file()?)
+    } else {
+        project.read_spec()
+    }
 }
 
 fn open(machine: &Machine, folder: &Path) -> Result<Project> {

@@ -16,6 +16,8 @@ use crate::import::{self, Options};
 use crate::spec::{FILE_STEM, Spec};
 
 pub const LOCK_FILE: &str = "mcp-tools.lock";
+/// What reports call the spec that `new` writes for a document.
+pub const NEW_SPEC: &str = "<linked spec>";
 
 /// Files that are not written yet, by their absolute paths.
 struct Unwritten(BTreeMap<PathBuf, Vec<u8>>);
@@ -122,7 +124,7 @@ impl SpecSource {
             ..Options::default()
         };
         // The spec is read as if it stood in the current folder, and is then moved.
-        let (path, copy) = (Path::new("<linked spec>"), Copy::of(&api.files));
+        let (path, copy) = (Path::new(NEW_SPEC), Copy::of(&api.files));
         let folder = folder_of(path)?;
         let spec = origin.linked_spec(&api, &copy, &folder, &origin.complete(&api, options))?;
         let text = import::write(&spec, Syntax::Yaml)?;
@@ -146,8 +148,8 @@ impl SpecSource {
     }
 
     /// Readies a linked spec for the project in the absolute `folder`: its document is copied there,
-    /// and only the paths that would no longer hold are rewritten.
-    pub fn move_to(&mut self, folder: &Path) -> Result<()> {
+    /// and only the paths that would no longer hold are rewritten. The user works in `here`.
+    pub fn move_to(&mut self, folder: &Path, here: &Path) -> Result<()> {
         let is_inside = !self.copies().is_empty();
         let Some(link) = self.link.as_mut().filter(|_| self.folder != folder) else {
             return Ok(());
@@ -178,8 +180,8 @@ impl SpecSource {
             && !is_absolute("from")
         {
             // Within one working folder, a relative path holds in a colleague's checkout too.
-            let (from, here) = (normalize(&from), absolute(Path::new("."))?);
-            let is_near = from.starts_with(&here) && folder.starts_with(&here);
+            let from = normalize(&from);
+            let is_near = from.starts_with(here) && folder.starts_with(here);
             rewritten.push((
                 "from",
                 if is_near {

@@ -12,6 +12,7 @@ use super::{Project, SETTINGS_FILE, Settings, SpecSource, local, package};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Access, plain_text};
 use crate::generate::{self, File, GENERATED_FOLDER, HANDLER_FOLDER, Owner, Plan, seal};
+use crate::import::link::Changes;
 
 const GITIGNORE: &str = ".gitignore";
 
@@ -23,6 +24,8 @@ pub struct Survey {
     pub unwritten: Vec<String>,
     /// Handlers whose tool has gone. They stay on disk, outside the build.
     pub orphans: Vec<String>,
+    /// What became of a linked spec's tools since the last `sync`.
+    pub tool_changes: Option<Changes>,
     /// True if the generated files were made from a spec that differs from this one.
     spec_changed: bool,
 }
@@ -68,6 +71,7 @@ pub fn take(project: &Project, source: &SpecSource, plan: &Plan) -> Result<Surve
         settings,
         unwritten: Vec::new(),
         orphans: Vec::new(),
+        tool_changes: source.link.as_ref().and_then(|link| link.changes.clone()),
         spec_changed: true,
     };
     let mut surveyor = Surveyor {

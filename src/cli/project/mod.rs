@@ -16,8 +16,10 @@ use crate::ops::{self, Options};
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Lint a spec, then generate, build, connect and register a server
-    #[command(after_help = "Examples:\n  bob-mcp new hello\n  \
-        bob-mcp new --spec gists.yaml --lang rust --env GITHUB_TOKEN")]
+    #[command(
+        after_help = "Examples:\n  bob-mcp new hello\n  bob-mcp new --spec openapi.yaml\n  \
+        bob-mcp new --spec gists.yaml --lang rust --env GITHUB_TOKEN"
+    )]
     New(New),
     /// Do the same again after the spec or a handler changed
     #[command(
@@ -30,7 +32,7 @@ pub enum Command {
 pub struct New {
     /// The server's name [default: the spec's; with neither, a terminal asks for both]
     name: Option<String>,
-    /// A spec or saved tool list in YAML, JSON or TOML; - is standard input [default: a starter]
+    /// A spec, a saved tool list, or an OpenAPI document or its URL; - is standard input [default: a starter]
     #[arg(long, value_name = "FILE")]
     spec: Option<PathBuf>,
     /// The language of the project [default: typescript]
@@ -51,6 +53,9 @@ pub struct Sync {
     /// Write nothing, and fail if the project is out of step with its spec
     #[arg(long, conflicts_with_all = ["dry_run", "force", "env"])]
     check: bool,
+    /// First renew a linked spec's OpenAPI document from its `from`
+    #[arg(long)]
+    update: bool,
     /// Rename the server; its entries keep their settings
     #[arg(long)]
     name: Option<String>,
@@ -106,6 +111,7 @@ impl Flags {
     fn options(self) -> Options {
         Options {
             rename: None,
+            update: false,
             scope: self.scope,
             clients: self.client,
             config: self.config,
@@ -157,6 +163,7 @@ fn sync(machine: &Machine, args: Sync) -> Result<Outcome> {
     let format = args.flags.format;
     let options = Options {
         rename: args.name,
+        update: args.update,
         ..args.flags.options()
     };
     if args.check {

@@ -59,6 +59,7 @@ pub fn print_check(project: &Project, survey: &Survey, format: Format) -> Result
             "drift": has_drifted,
             "upgrade": !has_drifted && !survey.changes.is_empty(),
             "files": survey.changes,
+            "toolChanges": survey.tool_changes,
             "orphans": survey.orphans,
         }))?;
         return Ok(outcome);
@@ -109,6 +110,7 @@ fn as_json(summary: &Summary, options: &Options) -> Value {
         "built": summary.is_built,
         "registered": summary.is_registered,
         "files": survey.changes,
+        "toolChanges": survey.tool_changes,
         "configs": Vec::from_iter(configs),
         "unwritten": survey.unwritten,
         "orphans": survey.orphans,

@@ -37,7 +37,7 @@ struct Named {
 }
 
 /// How the tools differ from those of the last `sync`.
-#[derive(Default, Serialize)]
+#[derive(Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Changes {
     pub added: Vec<Added>,
@@ -47,7 +47,7 @@ pub struct Changes {
     pub settings_changed: bool,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Added {
     pub name: String,
     pub effect: Effect,

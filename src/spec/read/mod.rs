@@ -160,7 +160,9 @@ fn import_hint(file: &str) -> String {
         _ if file.contains(char::is_whitespace) => format!("\"{file}\""),
         _ => file.to_owned(),
     };
-    format!("give it to `bob-mcp new --spec`, or turn it into one with `bob-mcp import {file} -o mcp-tools.yaml`")
+    format!(
+        "give it to `bob-mcp new --spec`, or turn it into one with `bob-mcp import {file} -o mcp-tools.yaml`"
+    )
 }
 
 fn server_name(reader: &mut Reader, server: Node<'_>) -> Option<String> {

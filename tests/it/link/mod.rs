@@ -2,6 +2,7 @@
 
 mod edits;
 mod findings;
+mod project;
 
 use bob_mcp::project::SpecSource;
 use bob_mcp::spec::Spec;
