@@ -12,6 +12,7 @@ pub mod generate;
 pub mod hosts;
 pub mod import;
 pub mod lint;
+pub mod manifest;
 pub mod ops;
 pub mod project;
 pub mod report;

@@ -1,10 +1,7 @@
 //! Turns a spec into the files of a project. Pure: a spec goes in and a plan comes out.
 
-mod action;
-mod check_schema;
 mod comment;
 mod lock;
-mod manifest;
 mod names;
 mod rust;
 pub mod seal;
@@ -18,13 +15,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::diagnostic::Result;
+use crate::manifest::{self, Checks};
 use crate::spec::{Action, Spec, Tool};
-use check_schema::Checks;
 use templates::Templates;
 use types::Declaration;
 
+pub use crate::manifest::spec_checksum;
 pub use lock::is_shipped as is_shipped_lock;
-pub use manifest::spec_checksum;
 pub use templates::skill;
 
 /// The folder that bob-mcp owns in a project.
@@ -118,6 +115,8 @@ struct Model<'a> {
     spec: &'a Spec,
     handlers: Vec<Handler<'a>>,
     templates: Templates,
+    features: Features,
+    package: String,
 }
 
 impl Language {
@@ -138,15 +137,10 @@ impl Language {
 }
 
 impl Features {
-    fn names(self) -> Vec<&'static str> {
-        let all = [
-            ("command", self.command),
-            ("http", self.http),
-            ("remote", self.remote),
-        ];
-        all.into_iter()
-            .filter_map(|(name, is_used)| is_used.then_some(name))
-            .collect()
+    fn names(self) -> impl Iterator<Item = &'static str> {
+        ["command", "http", "remote"]
+            .into_iter()
+            .filter(move |name| self.wants(name))
     }
 
     /// Whether the project gets the runtime's file or folder of this name.
@@ -156,9 +150,13 @@ impl Features {
             "http" => self.http,
             "remote" => self.remote,
             "agent" => self.sends_requests(),
-            "network" => self.command || self.sends_requests(),
+            "content" => self.has_actions(),
             _ => true,
         }
+    }
+
+    fn has_actions(self) -> bool {
+        self.command || self.http
     }
 
     /// An HTTP server fetches its OAuth issuer's keys.
@@ -203,10 +201,9 @@ pub fn package_name(server: &str) -> String {
 
 /// The spec must have passed `lint::blockers`.
 pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
-    let checks: Vec<Checks<'_>> = spec.tools.iter().map(Checks::of).collect();
+    let checks: Vec<Checks<'_>> = spec.callables().map(Checks::of).collect();
     let uses = |is_kind: fn(&Action) -> bool| {
-        spec.tools
-            .iter()
+        spec.callables()
             .filter_map(|tool| tool.action.as_ref())
             .any(is_kind)
     };
@@ -216,11 +213,6 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
         remote: options.transport == Transport::Http,
     };
     let package = package_name(options.name);
-    let action_kinds = Features {
-        remote: false,
-        ..features
-    }
-    .names();
     let shared = json!({
         "name": options.name,
         "package": package,
@@ -228,14 +220,24 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
         "is_rust": options.language == Language::Rust,
         "features": features,
         "sends_requests": features.sends_requests(),
-        "action_kinds": action_kinds,
+        "has_actions": features.has_actions(),
+    "has_setup": spec.setup,
         "unwritten": UNWRITTEN,
     });
     let mut model = Model {
         spec,
         handlers: handlers(spec, &checks, options),
         templates: Templates::new(shared),
+        features,
+        package,
     };
+    let server = manifest::Server {
+        name: options.name,
+        is_remote: features.remote,
+        url: options.url,
+        resource_files: options.resource_files,
+    };
+    let manifest = manifest::build(spec, &checks, &server);
 
     let mut files = vec![
         File::new(
@@ -248,12 +250,8 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
             model.templates.render("common/README.md.hbs", json!({}))?,
             Owner::UserAtStart,
         ),
-        File::generated(MANIFEST_FILE, &manifest::write(spec, &checks, options)),
+        File::generated(MANIFEST_FILE, &manifest::to_text(&manifest)),
     ];
-    let runtime = templates::runtime(options.language, features);
-    files.extend(
-        runtime.map(|(path, content)| File::generated(&format!("runtime/{path}"), content)),
-    );
     files.extend(match options.language {
         Language::Typescript => typescript::files(&mut model)?,
         Language::Rust => rust::files(&mut model)?,
@@ -265,7 +263,11 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
         files.push(File::new("Dockerfile", dockerfile, Owner::User));
         files.push(File::new(".dockerignore", ignored, Owner::User));
     }
-    files.extend(lock::file(options.language, features, &package));
+    if spec.setup {
+        let name = format!("setup.{}", options.language.extension());
+        let content = templates::text(&format!("{}/{name}", options.language.name()));
+        files.push(File::new(format!("src/{name}"), content, Owner::User));
+    }
     let handlers = model.handlers.into_iter().map(|handler| HandlerFile {
         tool: handler.tool.name.clone(),
         path: handler_path(&handler.stem, options.language),
@@ -280,8 +282,7 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
 
 fn handlers<'a>(spec: &'a Spec, checks: &[Checks<'_>], options: &Options<'_>) -> Vec<Handler<'a>> {
     let written = || {
-        spec.tools
-            .iter()
+        spec.callables()
             .zip(checks)
             .filter(|(tool, _)| tool.has_handler)
     };
@@ -293,14 +294,6 @@ fn handlers<'a>(spec: &'a Spec, checks: &[Checks<'_>], options: &Options<'_>) ->
         declarations: types::declare(&checks.input, checks.output.as_deref()),
     };
     written().zip(stems).map(handler).collect()
-}
-
-/// An object without its `null` fields.
-fn present(mut object: Value) -> Value {
-    if let Some(fields) = object.as_object_mut() {
-        fields.retain(|_, value| !value.is_null());
-    }
-    object
 }
 
 fn handler_path(stem: &str, language: Language) -> String {
@@ -318,12 +311,21 @@ pub fn commented_spec(name: &str, tools: &str) -> Result<String> {
     Templates::new(json!({})).render("common/answers.yaml.hbs", values)
 }
 
-/// The finished handler of the starter's one tool.
-pub fn starter_handler(language: Language) -> File {
+/// The finished handler of the starter's one tool, with its unit test.
+pub fn starter_files(language: Language) -> Vec<File> {
     let content = templates::text(&format!(
         "{}/greet.{}",
         language.name(),
         language.extension()
     ));
-    File::new(handler_path("greet", language), content, Owner::User)
+    let mut files = vec![File::new(
+        handler_path("greet", language),
+        content,
+        Owner::User,
+    )];
+    if language == Language::Typescript {
+        let test = templates::text("typescript/greet.test.ts");
+        files.push(File::new("test/greet.test.ts", test, Owner::UserAtStart));
+    }
+    files
 }

@@ -73,17 +73,22 @@ pub fn below(folder: &str) -> Vec<(String, &'static str)> {
     found
 }
 
-/// The part of a language's runtime that `features` need.
-pub fn runtime(
-    language: Language,
-    features: Features,
-) -> impl Iterator<Item = (String, &'static str)> {
-    let files = below(&format!("{}/runtime", language.name()));
-    files.into_iter().filter(move |(path, _)| {
-        path.split(['/', '.'])
-            .next()
-            .is_some_and(|stem| features.wants(stem))
-    })
+/// The part of a language's runtime that `features` need, without its own tests.
+pub fn runtime(language: Language, features: Features) -> Vec<(String, &'static str)> {
+    let mut files = below(&format!("{}/runtime", language.name()));
+    files.retain(|(path, _)| {
+        !path.ends_with(".test.ts")
+            && path
+                .split(['/', '.'])
+                .next()
+                .is_some_and(|stem| features.wants(stem))
+    });
+    for (_, text) in &mut files {
+        *text = text
+            .split_once("\n#[cfg(test)]\nmod tests")
+            .map_or(text, |(code, _)| code);
+    }
+    files
 }
 
 /// The instructions with which Bob drives bob-mcp.

@@ -174,9 +174,10 @@ fn check_spec(
 fn plan(project: &Project, source: &SpecSource) -> Result<Plan> {
     let mut plan = project.plan(source)?;
     if source.bytes == generate::starter_spec(&project.settings.name)?.as_bytes() {
-        let handler = generate::starter_handler(project.settings.language);
-        plan.files.retain(|file| file.path != handler.path);
-        plan.files.push(handler);
+        for finished in generate::starter_files(project.settings.language) {
+            plan.files.retain(|file| file.path != finished.path);
+            plan.files.push(finished);
+        }
     }
     Ok(plan)
 }

@@ -63,6 +63,7 @@ pub fn needs_build(project: &Project) -> bool {
     let reaches_outside = ["package.json", "Cargo.toml"]
         .iter()
         .flat_map(|name| fs::read_to_string(project.folder.join(name)))
+        .map(|text| text.replace(&format!("path = \"{}/", generate::GENERATED_FOLDER), ""))
         .any(|text| text.contains("\"file:") || text.contains("path ="));
     let last = project.local.last_build.as_ref();
     reaches_outside

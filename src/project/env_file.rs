@@ -133,30 +133,11 @@ impl EnvFile {
 
 /// The start of the first assignment that a server would read wrongly, and why.
 fn first_fault(text: &str) -> Option<(usize, String)> {
-    let assignments = dotenv::parse(text);
-    assignments.iter().enumerate().find_map(|(index, found)| {
+    dotenv::parse(text).iter().find_map(|found| {
         let name = &found.name;
-        let mut below = text[found.span.end..].lines().skip(1);
-        let next_line = below.next().unwrap_or_default().trim();
-        let next = (assignments.get(index + 1))
-            .filter(|next| text[found.span.end..next.span.start].matches('\n').count() == 1);
-        let continues = match next {
-            // The last line of base64 looks like `name=`.
-            Some(next) => {
-                found.value.len() >= 60
-                    && matches!(next.value.as_str(), "" | "=")
-                    && next_line.len().is_multiple_of(4)
-                    && next.name.contains(char::is_lowercase)
-                    && !next.name.contains('_')
-            }
-            None => !next_line.is_empty() && !next_line.starts_with('#'),
-        };
-        let is_quoted = text[found.span.clone()].ends_with(['"', '\'']);
-        let is_open_key =
-            found.value.starts_with("-----BEGIN") && !found.value.contains("-----END");
         let message = if found.has_stray_quote {
             format!("the quotes in {name} do not match")
-        } else if !is_quoted && (continues || is_open_key) {
+        } else if found.is_broken {
             format!("the value of {name} runs over several lines, but has no quotes")
         } else {
             return None;

@@ -6,7 +6,7 @@ use std::{env, fs};
 use sha2::{Digest, Sha256};
 
 use super::{files_below, is_source};
-use crate::generate::seal;
+use crate::text::hex;
 
 /// Larger files are data, and only their size counts.
 const LARGEST_HASHED_FILE: u64 = 16 << 20;
@@ -44,5 +44,5 @@ pub fn of_files(folder: &Path, files: &[PathBuf]) -> String {
             digest.update(fs::read(path).unwrap_or_default());
         }
     }
-    seal::hex(&digest.finalize()[..8])
+    hex(&digest.finalize()[..8])
 }

@@ -6,9 +6,9 @@ use url::Url;
 use super::env_file::EnvFile;
 use crate::client::{self, is_loopback};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::generate::seal;
 use crate::hosts::{Launch, Part, Template, Transport};
 use crate::spec::Spec;
+use crate::text::hex;
 
 pub const TOKEN: &str = "MCP_AUTH_TOKEN";
 const ISSUER: &str = "MCP_OAUTH_ISSUER";
@@ -63,7 +63,7 @@ pub fn prepare(env: &mut EnvFile, auth: Auth, url: Option<&Url>) -> Result<()> {
         let mut bytes = [0; 32];
         getrandom::fill(&mut bytes)
             .map_err(|error| Diagnostic::error(format!("could not make a token: {error}")))?;
-        env.set(TOKEN, &seal::hex(&bytes));
+        env.set(TOKEN, &hex(&bytes));
     }
     let direct = url.filter(|url| url.scheme() == "http" && is_loopback(url));
     if let Some(port) = direct.and_then(Url::port)

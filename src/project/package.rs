@@ -17,8 +17,6 @@ use crate::generate::Language;
 /// Versions and scripts, by `table/name`.
 pub type Managed = BTreeMap<String, String>;
 
-/// The SDK's HTTP server, which leaves a Rust project with the HTTP transport.
-const REMOTE_FEATURE: &str = "transport-streamable-http-server";
 const TABLES: [&str; 4] = [
     "scripts",
     "dependencies",
@@ -173,7 +171,7 @@ fn edit_toml(current: &str, fresh: &str, edits: &[(&str, &str, Edit<'_>)]) -> St
     document.to_string()
 }
 
-/// Other features are only ever added: the user's code may rely on any of them.
+/// Features are only ever added: the user's code may rely on any of them.
 fn merge_features(entry: &mut Item, needed: &toml_edit::Array) {
     if let Some(version) = entry.as_str() {
         *entry = toml_edit::value(toml_edit::InlineTable::from_iter([("version", version)]));
@@ -186,10 +184,6 @@ fn merge_features(entry: &mut Item, needed: &toml_edit::Array) {
     let Some(features) = features.and_then(Item::as_array_mut) else {
         return;
     };
-    let is_remote = |feature: &toml_edit::Value| feature.as_str() == Some(REMOTE_FEATURE);
-    if !needed.iter().any(is_remote) {
-        features.retain(|feature| !is_remote(feature));
-    }
     for feature in needed.iter().filter_map(toml_edit::Value::as_str) {
         if !features
             .iter()

@@ -13,12 +13,13 @@ use super::merge::{self, Private};
 use super::{Project, env_file, folder_of, started_by};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::is_same;
-use crate::generate::{Features, Language, seal};
+use crate::generate::{Features, Language};
 use crate::hosts::{
     BOB, Change, Edit, Entry, Launch, Machine, Notation, Part, Place, Scope, Template, Transport,
     bob,
 };
 use crate::spec::Spec;
+use crate::text::hex;
 
 /// Changes with each build, which makes a client that watches its config reconnect.
 const BUILD_STAMP: &str = "BOB_MCP_BUILD";
@@ -220,7 +221,7 @@ impl Registration<'_> {
         let saved = fs::metadata(self.project.folder.join(env_file::NAME))
             .and_then(|file| file.modified())
             .ok();
-        seal::hex(&Sha256::digest(format!("{:?} {saved:?}", self.project.local.built))[..4])
+        hex(&Sha256::digest(format!("{:?} {saved:?}", self.project.local.built))[..4])
     }
 
     fn merge(

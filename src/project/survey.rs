@@ -207,6 +207,7 @@ impl Surveyor<'_> {
             (Owner::Lock, _, _) if !self.fits_shipped_lock => {}
             (_, None, _) | (_, _, None) => self.put(&file.path, None, fresh.to_vec(), false),
             (_, _, Some(text)) if text == file.content => {}
+            (Owner::Generator, _, Some(text)) if seal::is_current(&text, &file.content) => {}
             (Owner::Generator, old, Some(text)) => self.put(
                 &file.path,
                 old,

@@ -1,11 +1,9 @@
 //! What a tool does without code: an HTTP request or a local command.
 
-use serde::Serialize;
-
 use super::Template;
 
 /// One request, with the server's shared settings and its authentication already folded in.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Http {
     /// In upper case.
     pub method: String,
@@ -18,9 +16,15 @@ pub struct Http {
     pub cookies: Vec<Field>,
     pub body: Option<Body>,
     pub content_type: Option<String>,
+    /// The requests that can get a bearer token. If the issuer refuses one, the next is tried.
+    pub token: Vec<Http>,
+    /// True if the reply is GraphQL's `data` and `errors`.
+    pub graphql: bool,
+    /// Reply headers to show the model beside the usual ones.
+    pub reply_headers: Vec<String>,
     /// The keys that lead to the wanted part of a JSON reply; `*` is every item.
     pub select: Vec<String>,
-    /// The keys kept in that part, or in each of its items. Empty keeps all.
+    /// The keys kept in that part, or in each of its items, such as `user/login`. Empty keeps all.
     pub fields: Vec<String>,
 }
 
@@ -36,8 +40,11 @@ pub struct Field {
 #[derive(Clone, Debug, PartialEq)]
 pub enum FieldValue {
     Template(Template),
-    /// `user:password`, sent as HTTP Basic credentials.
-    Basic(Template),
+    /// HTTP Basic credentials. A password that is not set is an empty one.
+    Basic {
+        username: Template,
+        password: Template,
+    },
 }
 
 /// OpenAPI's ways to spell an array or object.
@@ -60,8 +67,7 @@ pub enum Body {
 }
 
 /// A JSON value with templates for strings. A lone `{argument}` keeps the argument's type.
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug)]
 pub enum BodyValue {
     /// JSON text, in which JavaScript does not round a 64-bit ID.
     Constant(String),
@@ -70,14 +76,11 @@ pub enum BodyValue {
     Object(Vec<(String, BodyValue)>),
 }
 
-#[derive(Clone, Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug)]
 pub struct Part {
     pub name: String,
     pub value: Template,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub filename: Option<Template>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub content_type: Option<String>,
     /// True when the value is base64 for the bytes to send.
     pub base64: bool,
@@ -92,6 +95,8 @@ pub struct Command {
     pub cwd: Option<Template>,
     pub stdin: Option<Template>,
     pub env: Vec<(String, Template)>,
+    /// The exit statuses that are no error.
+    pub success_codes: Vec<i32>,
 }
 
 /// Elements that are passed together or not at all.
@@ -112,9 +117,11 @@ impl Field {
         }
     }
 
-    pub fn template(&self) -> &Template {
-        let (FieldValue::Template(template) | FieldValue::Basic(template)) = &self.value;
-        template
+    pub fn templates(&self) -> Vec<&Template> {
+        match &self.value {
+            FieldValue::Template(template) => vec![template],
+            FieldValue::Basic { username, password } => vec![username, password],
+        }
     }
 }
 
@@ -125,12 +132,13 @@ impl Http {
             [&self.query, &self.headers, &self.cookies]
                 .into_iter()
                 .flatten()
-                .map(Field::template),
+                .flat_map(Field::templates),
         );
+        templates.extend(self.token.iter().flat_map(Self::templates));
         match &self.body {
             None => {}
             Some(Body::Json(value)) => value.collect_templates(&mut templates),
-            Some(Body::Form(fields)) => templates.extend(fields.iter().map(Field::template)),
+            Some(Body::Form(fields)) => templates.extend(fields.iter().flat_map(Field::templates)),
             Some(Body::Multipart(parts)) => {
                 templates.extend(
                     parts

@@ -44,8 +44,11 @@ pub struct Spec {
     pub oauth: Option<OAuth>,
     /// `None` leaves the choice to the size of the tool list.
     pub discovery: Option<Discovery>,
+    /// True if the user writes a `setup` whose result every handler gets.
+    pub setup: bool,
     pub tools: Vec<Tool>,
     pub resources: Vec<Resource>,
+    pub resource_templates: Vec<ResourceTemplate>,
     pub prompts: Vec<Prompt>,
     /// Oddities that did not stop the reading.
     pub warnings: Vec<Diagnostic>,
@@ -59,6 +62,8 @@ pub struct EnvVar {
     pub default: Option<String>,
     /// False when the server can do without it: whatever holds it is then left out.
     pub required: bool,
+    /// On a hosted server, the request header in which each caller sends their own value.
+    pub header: Option<String>,
 }
 
 /// Makes the HTTP transport an OAuth 2.1 resource server.
@@ -140,6 +145,18 @@ pub struct Resource {
     pub content: ResourceContent,
 }
 
+/// Resources that are read like a tool, with the arguments taken from their URI.
+#[derive(Debug)]
+pub struct ResourceTemplate {
+    /// The `uriTemplate` as it is written.
+    pub uri_text: String,
+    pub uri: Template,
+    /// The arguments written `{+name}`, whose values may hold `/`.
+    pub segmented: Vec<String>,
+    pub mime_type: Option<String>,
+    pub tool: Tool,
+}
+
 #[derive(Debug)]
 pub enum ResourceContent {
     Text(String),
@@ -174,6 +191,15 @@ impl Spec {
     /// Fails with every fault in the document. Faults inside schemas are left to the linter.
     pub fn from_document(document: Document) -> Result<Self> {
         read::spec(document)
+    }
+
+    /// The tools, and then those behind the resource templates.
+    pub fn callables(&self) -> impl Iterator<Item = &Tool> + Clone {
+        let hidden = self
+            .resource_templates
+            .iter()
+            .map(|template| &template.tool);
+        self.tools.iter().chain(hidden)
     }
 }
 

@@ -1,17 +1,22 @@
 //! Text with `{argument}` and `${VARIABLE}` placeholders.
 
-use serde::Serialize;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Template(pub Vec<Piece>);
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Piece {
     Arg(String),
     Env(String),
-    #[serde(untagged)]
     Text(String),
+}
+
+impl Piece {
+    pub fn as_text(&self) -> Option<&str> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
 }
 
 impl Template {
@@ -83,6 +88,11 @@ impl Template {
             .skip(1)
             .filter_map(|rest| Some(rest.split_once('}')?.0.to_owned()));
         (text.replace("{+", "{"), names.collect())
+    }
+
+    /// Text that is taken as it stands.
+    pub fn text(text: &str) -> Self {
+        Self(vec![Piece::Text(text.to_owned())])
     }
 
     pub fn argument(name: &str) -> Self {

@@ -101,7 +101,19 @@ tools:
 
 #[test]
 fn braces_count_only_around_a_name() {
-    let parse = |text| serde_json::to_value(Template::parse(text, |name| name == "$a b")).unwrap();
+    let as_json = |piece| match piece {
+        Piece::Arg(name) => json!({ "arg": name }),
+        Piece::Env(name) => json!({ "env": name }),
+        Piece::Text(text) => json!(text),
+    };
+    let parse = |text| {
+        Value::from_iter(
+            Template::parse(text, |name| name == "$a b")
+                .0
+                .into_iter()
+                .map(as_json),
+        )
+    };
     assert_eq!(
         parse("{a}${B}{$a b}"),
         json!([{ "arg": "a" }, { "env": "B" }, { "arg": "$a b" }])

@@ -7,7 +7,6 @@ use std::process::Command;
 use std::time::SystemTime;
 
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use super::{program, run};
 use crate::diagnostic::{Diagnostic, Result};
@@ -38,23 +37,13 @@ pub fn build(folder: &Path, release: bool, target: &Path) -> Result<()> {
         "--target-dir",
         "target",
     ]);
-    if let Some(cache) = cache_folder() {
-        // Cargo tells packages in a shared folder apart by name, version and profile, but not by
-        // path. So each project gets a profile of its own, through a limit that it never reaches.
-        let digest = Sha256::digest(folder.as_os_str().as_encoded_bytes());
-        let limit = u32::from_le_bytes([digest[0], digest[1], digest[2], digest[3]]) | 256;
-        command.env("CARGO_BUILD_BUILD_DIR", cache);
-        command.arg("--config").arg(format!(
-            "profile.{profile}.package.\"{package}\".codegen-units={limit}"
-        ));
-        // Cargo goes by times, and would miss a project that was replaced with an older copy.
-        let root = folder.join(GENERATED_FOLDER).join("mod.rs");
-        File::options()
-            .write(true)
-            .open(&root)
-            .and_then(|file| file.set_modified(SystemTime::now()))
-            .map_err(|error| Diagnostic::io("write", &root, &error))?;
-    }
+    let _turn = match cache_folder() {
+        Some(cache) => {
+            command.env("CARGO_BUILD_BUILD_DIR", &cache);
+            Some(take_turn(&cache, folder)?)
+        }
+        None => None,
+    };
     let messages = run(&mut command, "cargo build")?;
     let messages = messages
         .lines()
@@ -70,6 +59,24 @@ pub fn build(folder: &Path, release: bool, target: &Path) -> Result<()> {
     // Bob runs a copy, which stays whole through `cargo clean` and later builds.
     Ok(replace_executable(&built, target)
         .map_err(|error| Diagnostic::io("write", target, &error))?)
+}
+
+/// Cargo tells packages in a shared folder apart by name and by their files' times, but not by
+/// path. So builds take turns, and each marks its own package as changed. The turn ends with the
+/// returned file.
+fn take_turn(cache: &Path, project: &Path) -> Result<File> {
+    let path = cache.join("turn.lock");
+    let lock = std::fs::create_dir_all(cache)
+        .and_then(|()| File::create(&path))
+        .and_then(|file| file.lock().map(|()| file))
+        .map_err(|error| Diagnostic::io("lock", &path, &error))?;
+    let root = project.join(GENERATED_FOLDER).join("mod.rs");
+    File::options()
+        .write(true)
+        .open(&root)
+        .and_then(|file| file.set_modified(SystemTime::now()))
+        .map_err(|error| Diagnostic::io("write", &root, &error))?;
+    Ok(lock)
 }
 
 fn cache_folder() -> Option<PathBuf> {

@@ -7,13 +7,12 @@ import { build } from "esbuild";
 
 /** Your own dependencies are loaded from node_modules, where native ones find their files. */
 const BUNDLED =
-  /^(@modelcontextprotocol\/.*|ajv|ajv-formats|cross-spawn|jose|undici)$/;
+  /^(@modelcontextprotocol\/.*|@exodus\/bytes|ajv|ajv-formats|cross-spawn|jose|undici)$/;
 /** A server that is still running may yet load a part of an earlier build. */
 const KEEP_OLD_PARTS_MS = 7 * 24 * 60 * 60 * 1000;
-const RUNTIME = "./src/generated/runtime";
 const ENTRIES = {
-  stdio: `${RUNTIME}/stdio.ts`,
-  http: `${RUNTIME}/remote/main.ts`,
+  stdio: "./src/generated/stdio.ts",
+  http: "./src/generated/http.ts",
 };
 
 const { dependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
@@ -34,13 +33,12 @@ const [[status], ...bundles] = await Promise.all([
       bundle: true,
       splitting: true,
       minify: true,
+      sourcemap: "external",
+      sourcesContent: false,
       platform: "node",
       format: "esm",
       target: "node20",
       loader: { ".json": "text" },
-      alias: {
-        "@modelcontextprotocol/server/_shims": `${RUNTIME}/sdk-shims.ts`,
-      },
       external: Object.keys(dependencies).filter((name) => !BUNDLED.test(name)),
       // Bundled CommonJS packages still require Node's own modules.
       banner: {
@@ -59,6 +57,6 @@ for (const file of bundles.flatMap((bundle) => bundle.outputFiles).toReversed())
   fs.writeFileSync(file.path, file.contents);
 for (const name of fs.readdirSync("dist")) {
   const age = Date.now() - fs.statSync(`dist/${name}`).mtimeMs;
-  if (/-[A-Z\d]{8}\.js$/.test(name) && age > KEEP_OLD_PARTS_MS)
+  if (/-[A-Z\d]{8}\.js(\.map)?$/.test(name) && age > KEEP_OLD_PARTS_MS)
     fs.rmSync(`dist/${name}`);
 }

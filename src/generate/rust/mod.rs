@@ -3,10 +3,12 @@
 mod print;
 
 use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use super::names::Scope;
-use super::{File, Language, Model, Owner, handler_path, templates};
+use super::{Features, File, Language, Model, Owner, handler_path, lock, templates};
 use crate::diagnostic::Result;
+use crate::text::hex;
 use print::{doc, types_file};
 
 pub fn files(model: &mut Model<'_>) -> Result<Vec<File>> {
@@ -47,8 +49,7 @@ pub fn files(model: &mut Model<'_>) -> Result<Vec<File>> {
             render("server_test.rs", json!({}))?,
             Owner::UserAtStart,
         ),
-        File::generated("mod.rs", templates::text("rust/mod.rs")),
-        File::generated("runtime/mod.rs", &render("runtime.rs", json!({}))?),
+        File::generated("mod.rs", &render("mod.rs", json!({}))?),
         File::generated(
             "env.rs",
             &render(
@@ -70,5 +71,40 @@ pub fn files(model: &mut Model<'_>) -> Result<Vec<File>> {
             &types_file(handler),
         ));
     }
+    files.extend(runtime(model.features, &model.package));
     Ok(files)
+}
+
+/// The runtime as a crate inside the project, and the lock file that covers both.
+fn runtime(features: Features, package: &str) -> Vec<File> {
+    let sources = templates::runtime(Language::Rust, features);
+    // All projects share one build cache, in which a crate is known by its name and version.
+    let digest = sources
+        .iter()
+        .fold(Sha256::new(), |digest, (_, text)| digest.chain_update(text));
+    let id = hex(&digest.finalize()[..4]);
+    let chosen = format!("default = {:?}", features.names().collect::<Vec<_>>());
+    let file = |(path, text): (String, &str)| match path.as_str() {
+        "Cargo.toml.in" => {
+            let lines = text.lines().map(|line| match line.split_once(" = ") {
+                Some(("default", _)) => chosen.clone(),
+                Some(("version", number)) => {
+                    format!("version = {}+{id}\"", number.trim_end_matches('"'))
+                }
+                _ => line.to_owned(),
+            });
+            File::generated(
+                "runtime/Cargo.toml",
+                &lines.map(|line| line + "\n").collect::<String>(),
+            )
+        }
+        _ => File::generated(&format!("runtime/{path}"), text),
+    };
+    // rustfmt would look for the modules of the features that are off.
+    let unformatted = File::generated("runtime/rustfmt.toml", "disable_all_formatting = true\n");
+    sources
+        .into_iter()
+        .map(file)
+        .chain([unformatted, lock::cargo(package, &id)])
+        .collect()
 }

@@ -4,7 +4,7 @@ mod print;
 
 use serde_json::{Value, json};
 
-use super::{File, Language, Model, Owner, handler_path, templates};
+use super::{File, Language, Model, Owner, handler_path, lock, templates};
 use crate::diagnostic::Result;
 use print::{declaration, doc, string};
 
@@ -26,12 +26,11 @@ pub fn files(model: &mut Model<'_>) -> Result<Vec<File>> {
             "is_optional": variable.is_optional(),
         })
     });
+    let package = render("package.json", json!({}))?;
+    let lock = lock::npm(&package.parse().unwrap_or_default());
     let mut files = vec![
-        File::new(
-            "package.json",
-            render("package.json", json!({}))?,
-            Owner::Package,
-        ),
+        File::new("package.json", package, Owner::Package),
+        lock,
         File::new("tsconfig.json", copied("tsconfig.json"), Owner::User),
         File::new(
             ".prettierignore",
@@ -43,19 +42,34 @@ pub fn files(model: &mut Model<'_>) -> Result<Vec<File>> {
             copied("server.test.mjs"),
             Owner::UserAtStart,
         ),
-        File::generated("build.mjs", copied("build.mjs")),
         File::generated(
-            "env.ts",
+            "context.ts",
             &render(
-                "env.ts",
+                "context.ts",
                 json!({ "variables": variables.collect::<Value>() }),
             )?,
         ),
         File::generated(
-            "tools.ts",
-            &render("tools.ts", json!({ "handlers": table.collect::<Value>() }))?,
+            "handlers.ts",
+            &render(
+                "handlers.ts",
+                json!({ "handlers": table.collect::<Value>() }),
+            )?,
         ),
     ];
+    let as_they_are = [
+        "build.mjs",
+        "test.mjs",
+        "stdio.ts",
+        "testing.ts",
+        "text-modules.d.ts",
+    ];
+    let entries = as_they_are
+        .into_iter()
+        .chain(model.features.remote.then_some("http.ts"));
+    files.extend(entries.map(|name| File::generated(name, copied(name))));
+    let runtime = templates::runtime(Language::Typescript, model.features).into_iter();
+    files.extend(runtime.map(|(path, text)| File::generated(&format!("runtime/{path}"), text)));
     for handler in &model.handlers {
         let mut values = handler.values();
         files.push(File::new(

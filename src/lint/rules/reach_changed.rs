@@ -168,12 +168,15 @@ fn secret_uses<'a>(spec: &Spec, tool: &'a Tool) -> Vec<(&'a str, String)> {
                 (&http.query, "query parameter"),
                 (&http.cookies, "cookie"),
             ] {
-                spots.extend(fields.iter().map(|named| {
-                    (
-                        named.template(),
-                        format!("the {kind} `{}`", excerpt(&named.name.to_lowercase())),
-                    )
-                }));
+                for field in fields {
+                    let place = format!("the {kind} `{}`", excerpt(&field.name.to_lowercase()));
+                    spots.extend(
+                        field
+                            .templates()
+                            .into_iter()
+                            .map(|template| (template, place.clone())),
+                    );
+                }
             }
             (http.templates(), "the request's body")
         }

@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::document::Node;
 use crate::spec::{Command, CommandItem};
 
-pub const KEYS: &[&str] = &["run", "cwd", "stdin", "env"];
+pub const KEYS: &[&str] = &["run", "cwd", "stdin", "env", "successCodes"];
 
 pub fn read(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> Option<Command> {
     let list = if node.value().is_object() && reader.map(node, KEYS) {
@@ -26,15 +26,8 @@ pub fn read(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> Option<C
         return None;
     };
     let program = reader.template(first, arguments);
-    if program
-        .as_ref()
-        .is_some_and(|program| program.arg_names().next().is_some())
-    {
-        reader.error(
-            first,
-            "an argument cannot choose the program",
-            "name the program here, or use a `${VARIABLE}`",
-        );
+    if let Some(program) = &program {
+        reader.refuse_callers_choice(first, program, "the program");
     }
     let items = elements
         .map(|element| item(reader, element, arguments))
@@ -47,9 +40,26 @@ pub fn read(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> Option<C
         env: env.collect(),
         cwd: reader.template_at(node, "cwd", arguments),
         stdin: reader.template_at(node, "stdin", arguments),
+        success_codes: success_codes(reader, node),
         program: program?,
         items,
     })
+}
+
+/// 0 is always among them.
+fn success_codes(reader: &mut Reader, command: Node<'_>) -> Vec<i32> {
+    let mut codes = vec![0];
+    for node in reader.items(command.get("successCodes")) {
+        match node
+            .value()
+            .as_i64()
+            .and_then(|code| i32::try_from(code).ok())
+        {
+            Some(code) => codes.extend((code != 0).then_some(code)),
+            None => reader.mismatch(node, "an exit status"),
+        }
+    }
+    codes
 }
 
 fn item(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> CommandItem {

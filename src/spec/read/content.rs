@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use super::reader::Reader;
+use super::{resource_template, tool};
 use crate::document::Node;
-use crate::spec::{Prompt, PromptArgument, Resource, ResourceContent};
+use crate::spec::{Prompt, PromptArgument, Resource, ResourceContent, ResourceTemplate, Tool};
 
 pub const RESOURCE_KEYS: &[&str] = &[
     "uri",
@@ -18,13 +19,40 @@ pub const RESOURCE_KEYS: &[&str] = &[
 pub const PROMPT_KEYS: &[&str] = &["name", "title", "description", "arguments", "template"];
 pub const ARGUMENT_KEYS: &[&str] = &["name", "description", "default", "required"];
 
-pub fn resources(reader: &mut Reader, server: Node<'_>, pointer: &str) -> Vec<Resource> {
-    refuse_repeats(reader, server.get("resources"), "uri");
-    reader.each(
-        server.get("resources"),
-        &format!("{pointer}/resources"),
-        resource,
-    )
+pub fn resources(
+    reader: &mut Reader,
+    server: Node<'_>,
+    pointer: &str,
+    defaults: &tool::Defaults,
+    tools: &[Tool],
+) -> (Vec<Resource>, Vec<ResourceTemplate>) {
+    let list = server.get("resources");
+    refuse_repeats(reader, list, "uri");
+    refuse_repeats(reader, list, "uriTemplate");
+    let (mut plain, mut templates) = (Vec::new(), Vec::<ResourceTemplate>::new());
+    for (index, node) in reader.items(list).enumerate() {
+        let pointer = format!("{pointer}/resources/{index}");
+        if node.get("uriTemplate").is_none() {
+            plain.extend(resource(reader, node, pointer));
+        } else if let Some(template) = resource_template::read(reader, node, pointer, defaults) {
+            // Its handler is found by this name.
+            let name = &template.tool.name;
+            if tools
+                .iter()
+                .chain(templates.iter().map(|other| &other.tool))
+                .any(|tool| tool.name == *name)
+            {
+                let message = format!("`{name}` is also the name of a tool or another template");
+                reader.error(
+                    node.get("name").unwrap_or(node),
+                    message,
+                    "give it a name of its own",
+                );
+            }
+            templates.push(template);
+        }
+    }
+    (plain, templates)
 }
 
 pub fn prompts(reader: &mut Reader, server: Node<'_>, pointer: &str) -> Vec<Prompt> {

@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::reader::Reader;
+use super::{auth, graphql};
 use crate::diagnostic::Diagnostic;
 use crate::document::{Node, pointer_keys};
 use crate::spec::{
-    Body, BodyValue, Field, FieldValue, Http, Part, Piece, Style, Template, is_header_name, schema,
+    Body, BodyValue, Field, Http, Part, Piece, Style, Template, is_header_name, schema,
 };
 
 pub const SHARED_KEYS: &[&str] = &["baseUrl", "auth", "headers", "query", "cookies"];
@@ -25,8 +26,9 @@ pub const REQUEST_KEYS: &[&str] = &[
     "contentType",
     "select",
     "fields",
+    "replyHeaders",
+    "graphql",
 ];
-pub const AUTH_KEYS: &[&str] = &["bearer", "basic", "headers", "query", "cookies"];
 pub const FIELD_KEYS: &[&str] = &["value", "style", "explode"];
 pub const PART_KEYS: &[&str] = &["value", "filename", "contentType", "encoding", "style"];
 
@@ -51,20 +53,22 @@ pub struct Shared {
 }
 
 #[derive(Clone, Default)]
-struct Fields {
+pub struct Fields {
     query: Vec<Field>,
-    headers: Vec<Field>,
+    pub headers: Vec<Field>,
     cookies: Vec<Field>,
+    pub token: Vec<Http>,
 }
 
 impl Fields {
-    fn read(reader: &mut Reader, parent: Node<'_>, arguments: &[&str]) -> Self {
+    pub fn read(reader: &mut Reader, parent: Node<'_>, arguments: &[&str]) -> Self {
         let [query, headers, cookies] =
             ["query", "headers", "cookies"].map(|key| fields(reader, parent, key, arguments));
         Self {
             query,
             headers,
             cookies,
+            token: Vec::new(),
         }
     }
 
@@ -77,6 +81,10 @@ impl Fields {
         overlay(&mut self.query, &other.query, str::eq);
         overlay(&mut self.headers, &other.headers, str::eq_ignore_ascii_case);
         overlay(&mut self.cookies, &other.cookies, str::eq);
+        let signs_in = |field: &Field| field.name.eq_ignore_ascii_case("authorization");
+        if !other.token.is_empty() || other.headers.iter().any(signs_in) {
+            self.token.clone_from(&other.token);
+        }
     }
 }
 
@@ -94,8 +102,8 @@ fn settings(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> Shared {
     Shared {
         base_url: node
             .get("baseUrl")
-            .map(|url| base_url(reader, url, arguments).unwrap_or_default()),
-        auth: node.get("auth").map(|auth| self::auth(reader, auth)),
+            .map(|url| address(reader, "baseUrl", url, arguments).unwrap_or_default()),
+        auth: node.get("auth").map(|auth| auth::read(reader, auth)),
         fields: Fields::read(reader, node, arguments),
     }
 }
@@ -121,14 +129,16 @@ pub fn request(
             .help("add one here, or under `http` at the top of the spec");
         reader.report(fault.at(node.key_location()));
     }
+    let query = node.get("graphql");
     let method = reader
         .choice_at(node, "method", &METHODS.map(|name| (name, name)))
-        .unwrap_or("GET");
+        .unwrap_or(if query.is_some() { "POST" } else { "GET" });
     let (path, segmented) = node
         .get("path")
         .and_then(|path| self::path(reader, path, input_schema, arguments))
         .unwrap_or_default();
-    Some(Http {
+    graphql::warn_of_placeholders(reader, node, arguments);
+    let mut request = Http {
         method: method.to_owned(),
         path,
         segmented,
@@ -139,19 +149,41 @@ pub fn request(
         content_type: content_type(reader, node),
         select: select(reader, node),
         fields: reader.texts_at(node, "fields"),
+        token: all.token,
+        graphql: query.is_some(),
+        reply_headers: reply_headers(reader, node),
         base_url: base_url?,
-    })
+    };
+    if let Some(query) = query {
+        request.body = graphql::body(reader, query, &request, arguments);
+    }
+    Some(request)
 }
 
-fn base_url(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> Option<Template> {
+fn reply_headers(reader: &mut Reader, request: Node<'_>) -> Vec<String> {
+    let names = reader
+        .items(request.get("replyHeaders"))
+        .filter_map(|node| {
+            let name = reader.text(node)?.to_ascii_lowercase();
+            if !is_header_name(&name) || name.contains("cookie") {
+                let help = "name a header, as in `ETag`; cookies are never shown";
+                reader.error(node, format!("`{name}` cannot be shown to the model"), help);
+            }
+            Some(name)
+        });
+    names.collect()
+}
+
+/// The URL under `key`.
+pub fn address(
+    reader: &mut Reader,
+    key: &str,
+    node: Node<'_>,
+    arguments: &[&str],
+) -> Option<Template> {
     let template = reader.template(node, arguments)?;
-    if template.arg_names().next().is_some() {
-        reader.error(
-            node,
-            "an argument cannot choose where a request goes",
-            "use a `${VARIABLE}` here, or move the argument to `path`",
-        );
-    } else if let Some(text) = template.as_text() {
+    reader.refuse_callers_choice(node, &template, "where a request goes");
+    if let Some(text) = template.as_text() {
         reader.check_url(node, text);
     }
     if template
@@ -161,7 +193,7 @@ fn base_url(reader: &mut Reader, node: Node<'_>, arguments: &[&str]) -> Option<T
     {
         reader.error(
             node,
-            "`baseUrl` cannot hold `?` or `#`",
+            format!("`{key}` cannot hold `?` or `#`"),
             "move the parameters to `query`",
         );
     }
@@ -216,41 +248,6 @@ fn path(
     Some((template, segmented))
 }
 
-fn auth(reader: &mut Reader, node: Node<'_>) -> Fields {
-    if node.value() == "none" || !reader.map(node, AUTH_KEYS) {
-        return Fields::default();
-    }
-    let mut fields = Fields::read(reader, node, &[]);
-    if let Some(token) = reader.template_at(node, "bearer", &[]) {
-        let header = [vec![Piece::Text("Bearer ".to_owned())], token.0].concat();
-        fields
-            .headers
-            .push(Field::new("Authorization", Template(header)));
-    }
-    if let Some(basic) = node
-        .get("basic")
-        .filter(|basic| reader.map(*basic, &["username", "password"]))
-    {
-        if node.get("bearer").is_some() {
-            reader.error(
-                basic,
-                "`basic` and `bearer` use the same header",
-                "keep one of them",
-            );
-        }
-        reader.required(basic, "username");
-        let [mut pair, password] = ["username", "password"]
-            .map(|key| reader.template_at(basic, key, &[]).unwrap_or_default());
-        pair.push_text(":");
-        pair.0.extend(password.0);
-        fields.headers.push(Field {
-            value: FieldValue::Basic(pair),
-            ..Field::new("Authorization", Template::default())
-        });
-    }
-    fields
-}
-
 fn fields(reader: &mut Reader, parent: Node<'_>, key: &str, arguments: &[&str]) -> Vec<Field> {
     let entries = reader.entries_at(parent, key);
     let read = |(name, node): (&str, Node<'_>)| {
@@ -260,17 +257,11 @@ fn fields(reader: &mut Reader, parent: Node<'_>, key: &str, arguments: &[&str]) 
                     .help("use letters, digits and `-`");
             reader.report(fault.at(node.key_location()));
         }
-        let mut field = Field::new(name, value_of(reader, node, FIELD_KEYS, arguments)?);
-        if key == "headers"
-            && name.eq_ignore_ascii_case("host")
-            && field.template().arg_names().next().is_some()
-        {
-            reader.error(
-                node,
-                "an argument cannot choose where a request goes",
-                "use a `${VARIABLE}` for `Host`",
-            );
+        let value = value_of(reader, node, FIELD_KEYS, arguments)?;
+        if key == "headers" && name.eq_ignore_ascii_case("host") {
+            reader.refuse_callers_choice(node, &value, "where a request goes");
         }
+        let mut field = Field::new(name, value);
         field.style = reader
             .choice_at(node, "style", STYLES)
             .unwrap_or(Style::Form);

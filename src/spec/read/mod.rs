@@ -1,10 +1,13 @@
 //! Turns a document into a [`Spec`], collecting every fault on the way.
 
+mod auth;
 mod command;
 mod content;
+mod graphql;
 mod http;
 mod inputs;
 mod reader;
+mod resource_template;
 mod test;
 mod tool;
 
@@ -12,7 +15,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Discovery, EnvVar, OAuth, Spec, check_server_name};
+use super::{Discovery, EnvVar, OAuth, Spec, check_server_name, is_header_name};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::document::{Document, Node};
 pub use reader::Reader;
@@ -34,10 +37,11 @@ const SERVER_KEYS: &[&str] = &[
     "tools",
     "resources",
     "prompts",
+    "setup",
 ];
 /// What a server may send beside `tools` in its reply.
 const REPLY_KEYS: &[&str] = &["nextCursor", "_meta", "resultType", "ttlMs", "cacheScope"];
-const ENV_KEYS: &[&str] = &["description", "secret", "default", "required"];
+const ENV_KEYS: &[&str] = &["description", "secret", "default", "required", "header"];
 const OAUTH_KEYS: &[&str] = &["issuer", "audience"];
 
 /// The keys that the reader knows, by the name of their definition in the spec's JSON Schema.
@@ -49,7 +53,10 @@ pub(super) const KEYS: &[(&str, &[&str])] = &[
     ("tool", tool::KEYS),
     ("sharedHttp", http::SHARED_KEYS),
     ("request", http::REQUEST_KEYS),
-    ("auth", http::AUTH_KEYS),
+    ("auth", auth::KEYS),
+    ("clientCredentials", auth::CLIENT_KEYS),
+    ("ibmIam", auth::IAM_KEYS),
+    ("resourceTemplate", resource_template::KEYS),
     ("styledField", http::FIELD_KEYS),
     ("filePart", http::PART_KEYS),
     ("command", command::KEYS),
@@ -90,7 +97,9 @@ pub(super) fn spec(document: Document) -> Result<Spec> {
     let tools = reader.each(tool_list, &tools_pointer, |reader, node, pointer| {
         tool::read(reader, node, pointer, &defaults)
     });
-    let resources = content::resources(&mut reader, server, pointer);
+    let (resources, resource_templates) =
+        content::resources(&mut reader, server, pointer, &defaults, &tools);
+    let setup = reader.flag_at(server, "setup").unwrap_or(false);
     let prompts = content::prompts(&mut reader, server, pointer);
     if ["tools", "resources", "prompts"]
         .iter()
@@ -117,6 +126,8 @@ pub(super) fn spec(document: Document) -> Result<Spec> {
         discovery,
         tools,
         resources,
+        resource_templates,
+        setup,
         prompts,
         warnings,
     })
@@ -200,6 +211,7 @@ fn env(reader: &mut Reader, server: Node<'_>) -> Vec<EnvVar> {
             reader.report(fault.at(default.key_location()).without_snippet());
         }
         variables.push(EnvVar {
+            header: header(reader, name, node),
             name: name.to_owned(),
             description: reader.text_at(node, "description"),
             required: reader.flag_at(node, "required").unwrap_or(true),
@@ -208,6 +220,28 @@ fn env(reader: &mut Reader, server: Node<'_>) -> Vec<EnvVar> {
         });
     }
     variables
+}
+
+fn header(reader: &mut Reader, variable: &str, settings: Node<'_>) -> Option<String> {
+    let node = settings.get("header")?;
+    let name = reader.text(node)?;
+    let lower = name.to_ascii_lowercase();
+    if lower == "authorization" {
+        let help = "name a header of its own, such as `X-Api-Token`";
+        reader.error(
+            node,
+            "this header admits the caller, and is never passed on",
+            help,
+        );
+    } else if !is_header_name(name) || lower.starts_with("mcp-") {
+        reader.error(
+            node,
+            format!("`{name}` cannot be the name of this header"),
+            "use letters, digits and `-`, as in `X-Api-Token`",
+        );
+    }
+    reader.declare_callers_variable(variable);
+    Some(name.to_owned())
 }
 
 fn oauth(reader: &mut Reader, node: Node<'_>) -> Option<OAuth> {

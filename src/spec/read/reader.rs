@@ -13,6 +13,8 @@ pub struct Reader {
     pub document: Arc<Document>,
     diagnostics: Vec<Diagnostic>,
     variables: BTreeSet<String>,
+    /// Those of them that each caller sends in a header.
+    callers_variables: BTreeSet<String>,
 }
 
 impl Reader {
@@ -21,6 +23,7 @@ impl Reader {
             document: Arc::clone(document),
             diagnostics: Vec::new(),
             variables: BTreeSet::new(),
+            callers_variables: BTreeSet::new(),
         }
     }
 
@@ -254,6 +257,27 @@ impl Reader {
                 .help("declare it under `env` at the top of the spec")
                 .suggest(name, self.variables.iter().map(String::as_str));
             self.report(fault);
+        }
+    }
+
+    pub fn declare_callers_variable(&mut self, name: &str) {
+        self.callers_variables.insert(name.to_owned());
+    }
+
+    /// Refuses a `template` that would let a caller choose `what`, as in "the program".
+    pub fn refuse_callers_choice(&mut self, node: Node<'_>, template: &Template, what: &str) {
+        if template.arg_names().next().is_some() {
+            self.error(
+                node,
+                format!("an argument cannot choose {what}"),
+                "write the value here, or use a `${VARIABLE}`",
+            );
+        } else if let Some(name) = template
+            .env_names()
+            .find(|name| self.callers_variables.contains(*name))
+        {
+            let message = format!("each caller sends `{name}`, so it cannot choose {what}");
+            self.error(node, message, "use a variable that has no `header`");
         }
     }
 

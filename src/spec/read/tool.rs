@@ -6,7 +6,7 @@ use super::reader::Reader;
 use super::{command, http, inputs, test};
 use crate::diagnostic::Severity;
 use crate::document::Node;
-use crate::spec::{Action, MOST_TOOL_VALUES, Tool, schema};
+use crate::spec::{Action, Inputs, MOST_TOOL_VALUES, Schema, Tool, schema};
 
 pub const KEYS: &[&str] = &[
     "operation",
@@ -102,8 +102,19 @@ pub fn read(
         reader.error(operation, "`operation` needs an OpenAPI document", help);
         return None;
     }
+    let inputs = inputs::read(reader, node, &pointer);
+    with_inputs(reader, node, pointer, defaults, inputs)
+}
+
+/// All of a tool but its arguments. Its keys have been checked.
+pub fn with_inputs(
+    reader: &mut Reader,
+    node: Node<'_>,
+    pointer: String,
+    defaults: &Defaults,
+    (input_schema, inputs): (Schema, Inputs),
+) -> Option<Tool> {
     let name = reader.required_text(node, "name");
-    let (input_schema, inputs) = inputs::read(reader, node, &pointer);
     let arguments: Vec<&str> = schema::properties(&input_schema)
         .map(|(name, _)| name)
         .collect();
@@ -133,7 +144,7 @@ pub fn read(
         title: reader.text_at(node, "title"),
         description: reader.text_at(node, "description"),
         output_schema,
-        passed_through: passed_through(reader, node, is_saved),
+        passed_through: passed_through(reader, node, node.get("inputSchema").is_some()),
         has_handler: reader.flag_at(node, "handler").unwrap_or(false) || action.is_none(),
         timeout_seconds: limits.timeout_seconds,
         max_bytes: limits.max_bytes,

@@ -1,44 +1,63 @@
 //! The connections that requests go out on, with the proxy and certificate settings.
 
-use std::sync::LazyLock;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use reqwest::{Certificate, Client, NoProxy, Proxy, redirect};
 
-use super::manifest::MANIFEST;
-use super::network;
+use crate::logs::log;
+use crate::settings::Settings;
 
-static CLIENT: LazyLock<Result<Client>> = LazyLock::new(|| {
+static CLIENT: Mutex<Option<Client>> = Mutex::new(None);
+
+pub fn client(settings: &Settings) -> Result<Client> {
+    let mut slot = slot();
+    match &*slot {
+        Some(client) => Ok(client.clone()),
+        None => Ok(slot.insert(build(settings)?).clone()),
+    }
+}
+
+/// When an API has dropped one idle connection, it has most likely dropped them all.
+#[cfg(feature = "http")]
+pub fn drop_idle_connections() {
+    slot().take();
+}
+
+fn slot() -> MutexGuard<'static, Option<Client>> {
+    CLIENT.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn build(settings: &Settings) -> Result<Client> {
     #[expect(deprecated, reason = "ring builds three times faster than aws-lc")]
     let _ = rustls::crypto::ring::default_provider().install_default();
+    // Replies are unpacked within a size limit, whichever features a handler's reqwest turns on.
     let mut builder = Client::builder()
-        .user_agent(&MANIFEST.info.name)
         .redirect(redirect::Policy::none())
-        .no_proxy();
-    let direct = network::setting("NO_PROXY").and_then(|hosts| NoProxy::from_string(&hosts));
+        .no_proxy()
+        .no_gzip()
+        .no_brotli()
+        .no_deflate();
+    let direct = settings
+        .network("NO_PROXY")
+        .and_then(|hosts| NoProxy::from_string(&hosts));
     let proxies = [
-        network::setting("HTTPS_PROXY").map(Proxy::https),
-        network::setting("HTTP_PROXY").map(Proxy::all),
+        settings.network("HTTPS_PROXY").map(Proxy::https),
+        settings.network("HTTP_PROXY").map(Proxy::all),
     ];
     for proxy in proxies.into_iter().flatten() {
-        builder = builder.proxy(
-            proxy
-                .ok()
-                .context("The proxy setting is not a URL.")?
-                .no_proxy(direct.clone()),
-        );
+        let proxy = proxy.ok().context("The proxy setting is not a URL.")?;
+        builder = builder.proxy(proxy.no_proxy(direct.clone()));
     }
-    for file in ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"]
-        .into_iter()
-        .filter_map(network::setting)
-    {
-        let bundle = std::fs::read(&file)
-            .with_context(|| format!("Could not read the certificates in {file}"))?;
-        builder = builder.tls_certs_merge(Certificate::from_pem_bundle(&bundle)?);
+    let files = ["SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS"].map(|name| settings.network(name));
+    for file in files.into_iter().flatten() {
+        match std::fs::read(&file)
+            .ok()
+            .and_then(|bundle| Certificate::from_pem_bundle(&bundle).ok())
+        {
+            Some(certificates) => builder = builder.tls_certs_merge(certificates),
+            None => log(&format!("Could not read the certificates in {file}.")),
+        }
     }
     Ok(builder.build()?)
-});
-
-pub fn client() -> Result<&'static Client> {
-    CLIENT.as_ref().map_err(|error| anyhow!("{error:#}"))
 }

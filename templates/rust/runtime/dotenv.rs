@@ -9,6 +9,8 @@ pub struct Assignment {
     pub span: Range<usize>,
     /// True if the value starts with a quote that does not end it, and so counts as text.
     pub has_stray_quote: bool,
+    /// True if the value goes on over the next line without quotes, and so is incomplete.
+    pub is_broken: bool,
 }
 
 /// Every `NAME=value` in `text`, which has LF line ends. Other lines are skipped.
@@ -27,17 +29,15 @@ pub fn parse(text: &str) -> Vec<Assignment> {
 fn assignment_at(text: &str, start: usize) -> Option<Assignment> {
     let line = text[start..].lines().next()?;
     let (before, after) = line.split_once('=')?;
-    let name = before.trim();
-    let name = name.strip_prefix("export ").unwrap_or(name).trim_start();
-    if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-        return None;
-    }
+    let name = name_in(before)?;
     let value_start = start + line.len() - after.trim_start().len();
     let rest = &text[value_start..];
     let in_quotes = quoted(rest).filter(|&(_, length)| {
         let tail = rest[length..].lines().next().unwrap_or_default().trim();
         tail.is_empty() || tail.starts_with('#')
     });
+    let is_broken = in_quotes.is_none()
+        && runs_on(after.trim(), rest.lines().nth(1).unwrap_or_default().trim());
     let has_stray_quote = in_quotes.is_none() && rest.starts_with(['"', '\'']);
     let (value, length) = in_quotes.unwrap_or_else(|| {
         let comment = [" #", "\t#"]
@@ -52,7 +52,35 @@ fn assignment_at(text: &str, start: usize) -> Option<Assignment> {
         value,
         span: start..value_start + length,
         has_stray_quote,
+        is_broken,
     })
+}
+
+/// True if an unquoted value is only the first line of a key.
+fn runs_on(value: &str, next_line: &str) -> bool {
+    let assignment = next_line
+        .split_once('=')
+        .and_then(|(before, after)| Some((name_in(before)?, after)));
+    let continues = match assignment {
+        // The last line of base64 looks like `name=`.
+        Some((name, after)) => {
+            value.len() >= 60
+                && matches!(after, "" | "=")
+                && next_line.len().is_multiple_of(4)
+                && name.contains(char::is_lowercase)
+                && !name.contains('_')
+        }
+        None => !next_line.is_empty() && !next_line.starts_with('#'),
+    };
+    continues || (value.starts_with("-----BEGIN") && !value.contains("-----END"))
+}
+
+/// The name in the text before an `=`.
+fn name_in(text: &str) -> Option<&str> {
+    let name = text.trim();
+    let name = name.strip_prefix("export ").unwrap_or(name).trim_start();
+    let is_word = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    (is_word && !name.is_empty()).then_some(name)
 }
 
 /// The value in the quotes that `text` starts with, and its length as written.

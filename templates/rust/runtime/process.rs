@@ -5,16 +5,23 @@ use std::time::Duration;
 use anyhow::Result;
 use tokio::runtime::Builder;
 
-use super::secrets;
+use crate::runtime::Runtime;
 
 /// How long cancelled handlers get to end what they started.
 const CLEAN_UP_TIME: Duration = Duration::from_millis(200);
 
-pub fn run(builder: &mut Builder, serving: impl Future<Output = Result<()>>) -> Result<()> {
-    std::panic::set_hook(Box::new(|panic| secrets::log(&panic.to_string())));
-    let runtime = builder.enable_all().build()?;
-    let outcome = runtime.block_on(serving);
-    runtime.shutdown_timeout(CLEAN_UP_TIME);
+/// Serves, and then runs the user's `teardown`, however the serving ended.
+pub fn run(
+    runtime: &'static Runtime,
+    builder: &mut Builder,
+    serving: impl Future<Output = Result<()>>,
+) -> Result<()> {
+    let executor = builder.enable_all().build()?;
+    let outcome = executor.block_on(serving);
+    if let Some(lifecycle) = &runtime.handlers.lifecycle {
+        executor.block_on(lifecycle.close());
+    }
+    executor.shutdown_timeout(CLEAN_UP_TIME);
     outcome
 }
 
@@ -22,8 +29,10 @@ pub fn run(builder: &mut Builder, serving: impl Future<Output = Result<()>>) -> 
 pub async fn stop_signal() -> Result<()> {
     use tokio::signal::unix::{SignalKind, signal};
     let mut terminate = signal(SignalKind::terminate())?;
+    let mut hangup = signal(SignalKind::hangup())?;
     tokio::select! {
         _ = terminate.recv() => Ok(()),
+        _ = hangup.recv() => Ok(()),
         outcome = tokio::signal::ctrl_c() => Ok(outcome?),
     }
 }

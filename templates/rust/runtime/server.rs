@@ -2,91 +2,134 @@
 
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, GetPromptRequestParams, GetPromptResponse,
-    GetPromptResult, ListPromptsResult, ListResourcesResult, ListToolsResult,
-    PaginatedRequestParams, PromptMessage, ReadResourceRequestParams, ReadResourceResponse,
-    ReadResourceResult, Role, ServerCapabilities, ServerConfig, Tool,
+    GetPromptResult, ListPromptsResult, ListResourceTemplatesResult, ListResourcesResult,
+    ListToolsResult, PaginatedRequestParams, PromptMessage, ReadResourceRequestParams,
+    ReadResourceResponse, ReadResourceResult, Role, ServerCapabilities, ServerConfig, Tool,
 };
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
-use super::call::call;
-use super::context::Caller;
-use super::manifest::MANIFEST;
+use crate::call::{Client, Running};
+use crate::runtime::Runtime;
+use crate::template::Values;
+use crate::{questions, resources};
 
 type Request = rmcp::service::RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
 type Answer<T> = Result<T, ErrorData>;
 
-#[derive(Default)]
+#[derive(Clone)]
 pub struct Server {
-    pub caller: Option<Caller>,
+    pub runtime: &'static Runtime,
+    pub client: Client,
 }
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
+        let manifest = &self.runtime.manifest;
+        let has_resources = !manifest.resources.is_empty() || !manifest.templates.is_empty();
         let mut capabilities = ServerCapabilities::builder().enable_tools().build();
-        capabilities.resources = (!MANIFEST.resources.is_empty()).then(Default::default);
-        capabilities.prompts = (!MANIFEST.prompts.is_empty()).then(Default::default);
-        let mut config = ServerConfig::new(capabilities).with_server_info(MANIFEST.info.clone());
-        config.instructions = MANIFEST.instructions.clone();
+        capabilities.resources = has_resources.then(Default::default);
+        capabilities.prompts = (!manifest.prompts.is_empty()).then(Default::default);
+        let mut config = ServerConfig::new(capabilities)
+            .with_server_info(read(&manifest.info).unwrap_or_default());
+        config.instructions = manifest.instructions.clone();
         config
     }
 
     fn get_tool(&self, name: &str) -> Option<Tool> {
-        Tool::deserialize(&MANIFEST.tool(name)?.definition).ok()
+        read(&self.runtime.find_tool(name)?.definition).ok()
     }
 
+    /// Each transport fills the list in from [`Runtime::definitions`].
     async fn list_tools(&self, _: Page, _: Request) -> Answer<ListToolsResult> {
-        let tools = MANIFEST
-            .tools
-            .iter()
-            .map(|tool| Tool::deserialize(&tool.definition));
-        let tools = tools.collect::<Result<_, _>>().map_err(internal)?;
-        Ok(ListToolsResult::with_all_items(tools))
+        Ok(ListToolsResult::with_all_items(Vec::new()))
     }
 
     async fn call_tool(
         &self,
         params: CallToolRequestParams,
-        request: Request,
+        context: Request,
     ) -> Answer<CallToolResponse> {
-        let tool = MANIFEST
-            .tool(&params.name)
-            .ok_or_else(|| invalid(format!("Unknown tool: {}", params.name)))?;
-        let arguments = params.arguments.unwrap_or_default();
-        Ok(call(tool, arguments, &request.ct, self.caller.clone())
+        let request = questions::Request {
+            params: &params,
+            client: &self.client,
+            context: &context,
+        };
+        let call = match &params.request_state {
+            Some(id) => questions::resume(id, &request)?,
+            None => {
+                let tool = self.runtime.find_tool(&params.name);
+                let tool = tool.ok_or_else(|| invalid(format!("Unknown tool: {}", params.name)))?;
+                let arguments = params.arguments.clone().unwrap_or_default();
+                Running::start(self.runtime, tool, arguments, self.client.clone())
+            }
+        };
+        context
+            .ct
+            .run_until_cancelled(questions::attend(call, &request))
             .await
-            .into())
+            .ok_or_else(cancelled)
     }
 
     async fn list_resources(&self, _: Page, _: Request) -> Answer<ListResourcesResult> {
-        let resources = MANIFEST
+        let all = self
+            .runtime
+            .manifest
             .resources
             .iter()
-            .map(|resource| resource.definition.clone());
-        Ok(ListResourcesResult::with_all_items(resources.collect()))
+            .map(|resource| read(&resource.definition));
+        all.collect::<Answer<_>>()
+            .map(ListResourcesResult::with_all_items)
+    }
+
+    async fn list_resource_templates(
+        &self,
+        _: Page,
+        _: Request,
+    ) -> Answer<ListResourceTemplatesResult> {
+        let all = self
+            .runtime
+            .manifest
+            .templates
+            .iter()
+            .map(|template| read(&template.definition));
+        all.collect::<Answer<_>>()
+            .map(ListResourceTemplatesResult::with_all_items)
     }
 
     async fn read_resource(
         &self,
         params: ReadResourceRequestParams,
-        _: Request,
+        context: Request,
     ) -> Answer<ReadResourceResponse> {
-        let unknown =
-            || ErrorData::resource_not_found(format!("Unknown resource: {}", params.uri), None);
-        let resource = MANIFEST
-            .resources
-            .iter()
-            .find(|resource| resource.definition.uri == params.uri);
-        Ok(ReadResourceResult::new(vec![resource.ok_or_else(unknown)?.contents.clone()]).into())
+        let uri = params.uri.as_str();
+        let mut declared = self.runtime.manifest.resources.iter();
+        let contents = match declared.find(|resource| resource.definition["uri"] == uri) {
+            Some(resource) => Some(json!([resource.contents])),
+            None => {
+                let reading = resources::read(self.runtime, uri, &self.client);
+                context
+                    .ct
+                    .run_until_cancelled(reading)
+                    .await
+                    .ok_or_else(cancelled)??
+            }
+        };
+        let unknown = || ErrorData::resource_not_found(format!("Unknown resource: {uri}"), None);
+        Ok(ReadResourceResult::new(read(&contents.ok_or_else(unknown)?)?).into())
     }
 
     async fn list_prompts(&self, _: Page, _: Request) -> Answer<ListPromptsResult> {
-        let prompts = MANIFEST
+        let all = self
+            .runtime
+            .manifest
             .prompts
             .iter()
-            .map(|prompt| prompt.definition.clone());
-        Ok(ListPromptsResult::with_all_items(prompts.collect()))
+            .map(|prompt| read(&prompt.definition));
+        all.collect::<Answer<_>>()
+            .map(ListPromptsResult::with_all_items)
     }
 
     async fn get_prompt(
@@ -94,33 +137,44 @@ impl ServerHandler for Server {
         params: GetPromptRequestParams,
         _: Request,
     ) -> Answer<GetPromptResponse> {
-        let prompt = MANIFEST
-            .prompts
-            .iter()
-            .find(|prompt| prompt.definition.name == params.name);
+        let mut prompts = self.runtime.manifest.prompts.iter();
+        let prompt = prompts.find(|prompt| prompt.definition["name"] == params.name.as_str());
         let prompt = prompt.ok_or_else(|| invalid(format!("Unknown prompt: {}", params.name)))?;
         let mut arguments = prompt.defaults.clone();
         arguments.extend(params.arguments.unwrap_or_default());
-        let mut declared = prompt.definition.arguments.iter().flatten();
-        if let Some(absent) = declared.find(|argument| !arguments.contains_key(&argument.name)) {
-            return Err(invalid(format!(
-                "The argument {} is required.",
-                absent.name
-            )));
+        let declared = prompt.definition["arguments"]
+            .as_array()
+            .into_iter()
+            .flatten();
+        let mut names = declared.filter_map(|argument| argument["name"].as_str());
+        if let Some(absent) = names.find(|name| !arguments.contains_key(*name)) {
+            return Err(invalid(format!("The argument {absent} is required.")));
         }
-        let text = prompt
-            .template
-            .text(&arguments)
+        let values = Values {
+            arguments: &arguments,
+            settings: &self.client.settings,
+        };
+        let text = values
+            .text(&prompt.template)
             .map_err(internal)?
             .unwrap_or_default();
         Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, text)]).into())
     }
 }
 
+/// A part of the manifest as one of the SDK's types.
+fn read<T: DeserializeOwned>(value: &Value) -> Answer<T> {
+    T::deserialize(value).map_err(internal)
+}
+
 fn invalid(message: String) -> ErrorData {
     ErrorData::invalid_params(message, None)
 }
 
-pub fn internal(error: impl ToString) -> ErrorData {
+fn cancelled() -> ErrorData {
+    internal("The request was cancelled.")
+}
+
+fn internal(error: impl ToString) -> ErrorData {
     ErrorData::internal_error(error.to_string(), None)
 }

@@ -1,49 +1,36 @@
-//! Text with places for arguments and variables. What is filled in is never expanded again.
+//! Fills in text that has places for arguments and variables. What is filled in is never expanded again.
 
 use anyhow::Result;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use super::settings;
+use crate::json;
+use crate::manifest::Piece;
+use crate::settings::Settings;
 
 pub type Arguments = Map<String, Value>;
 
-#[derive(Deserialize)]
-pub struct Template(pub Vec<Piece>);
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Piece {
-    Arg(String),
-    Env(String),
-    #[serde(untagged)]
-    Text(String),
+/// What the places in a template stand for.
+pub struct Values<'a> {
+    pub arguments: &'a Arguments,
+    pub settings: &'a Settings,
 }
 
-impl Piece {
-    pub fn value(&self, arguments: &Arguments) -> Result<Option<Value>> {
-        Ok(match self {
-            Self::Text(text) => Some(text.as_str().into()),
-            Self::Arg(name) => arguments.get(name).cloned(),
-            Self::Env(name) => settings::declared(name)?.map(Value::from),
+impl Values<'_> {
+    /// A lone argument keeps its type. `None` when something that the template holds is absent.
+    pub fn value(&self, template: &[Piece]) -> Result<Option<Value>> {
+        Ok(match template {
+            [Piece::Text(text)] => Some(text.as_str().into()),
+            [Piece::Arg(name)] => self.arguments.get(name).cloned(),
+            [Piece::Env(name)] => self.settings.declared(name)?.map(Value::from),
+            _ => self.text(template)?.map(Value::from),
         })
     }
-}
 
-impl Template {
-    /// A lone argument keeps its type. `None` when something that it holds is absent.
-    pub fn value(&self, arguments: &Arguments) -> Result<Option<Value>> {
-        match self.0.as_slice() {
-            [piece] => piece.value(arguments),
-            _ => Ok(self.text(arguments)?.map(Value::from)),
-        }
-    }
-
-    pub fn text(&self, arguments: &Arguments) -> Result<Option<String>> {
+    pub fn text(&self, template: &[Piece]) -> Result<Option<String>> {
         let mut text = String::new();
-        for piece in &self.0 {
-            match piece.value(arguments)? {
+        for piece in template.chunks(1) {
+            match self.value(piece)? {
                 None | Some(Value::Null) => return Ok(None),
                 Some(value) => text += &to_text(&value),
             }
@@ -55,15 +42,16 @@ impl Template {
 /// A value as text: a list of plain values is joined with commas, and anything deeper is JSON.
 pub fn to_text(value: &Value) -> String {
     match value {
-        Value::String(text) => text.clone(),
+        Value::String(text) => json::exact_digits(value).unwrap_or(text).to_owned(),
         Value::Array(items) if !items.iter().any(|item| item.is_array() || item.is_object()) => {
             items.iter().map(to_text).collect::<Vec<_>>().join(",")
         }
-        _ => value.to_string(),
+        _ => json::stringify(value),
     }
 }
 
 /// An array's items or the value alone, without nulls.
+#[cfg(any(feature = "command", feature = "http"))]
 pub fn spread(value: &Value) -> impl Iterator<Item = &Value> {
     let items = value
         .as_array()

@@ -1,38 +1,55 @@
 //! Checks values against their schemas, in words that let a model correct its call.
 
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result};
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{Draft, ValidationError, Validator};
-use percent_encoding::percent_decode_str;
 use serde_json::Value;
+
+use crate::json;
 
 const MOST_FAULTS: usize = 10;
 
+/// By the address of their schemas.
+static VALIDATORS: Mutex<BTreeMap<usize, Arc<Validator>>> = Mutex::new(BTreeMap::new());
+
 /// What is wrong with `value`, a line for each fault. The validator is compiled on first use.
-pub fn faults(
-    compiled: &OnceLock<Validator>,
-    schema: &Value,
-    value: &Value,
-) -> Result<Option<String>> {
-    let validator = match compiled.get() {
+pub fn faults(schema: &'static Value, value: &Value) -> Result<Option<String>> {
+    let validators = || VALIDATORS.lock().unwrap_or_else(PoisonError::into_inner);
+    let key = std::ptr::from_ref(schema).addr();
+    let known = validators().get(&key).cloned();
+    let validator = match known {
         Some(validator) => validator,
         None => {
-            let options = jsonschema::options()
-                .with_draft(Draft::Draft202012)
-                .should_validate_formats(true);
-            let validator = options
-                .build(schema)
-                .context("the tool's schema does not compile")?;
-            compiled.get_or_init(|| validator)
+            let validator = Arc::new(compile(schema)?);
+            validators().insert(key, Arc::clone(&validator));
+            validator
         }
     };
-    let errors = validator.iter_errors(value).take(MOST_FAULTS);
+    Ok(check(&validator, schema, value))
+}
+
+/// As [`faults`], for a schema that is used only once.
+pub fn faults_once(schema: &Value, value: &Value) -> Result<Option<String>> {
+    Ok(check(&compile(schema)?, schema, value))
+}
+
+fn compile(schema: &Value) -> Result<Validator> {
+    let options = jsonschema::options()
+        .with_draft(Draft::Draft202012)
+        .should_validate_formats(true);
+    options.build(schema).context("the schema does not compile")
+}
+
+fn check(validator: &Validator, schema: &Value, value: &Value) -> Option<String> {
+    let value = json::rounded(value);
+    let errors = validator.iter_errors(&value).take(MOST_FAULTS);
     let lines: Vec<String> = errors
         .map(|error| format!("- {}", describe(&error, schema)))
         .collect();
-    Ok((!lines.is_empty()).then(|| lines.join("\n")))
+    (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
 fn describe(error: &ValidationError<'_>, root: &Value) -> String {
@@ -65,57 +82,5 @@ fn describe(error: &ValidationError<'_>, root: &Value) -> String {
             format!("{place}fits none of its forms ({})", options.join("; "))
         }
         _ => format!("{place}{}", error.masked_with("the value")),
-    }
-}
-
-/// Fills in the defaults of absent properties, at any depth.
-pub fn fill_defaults(value: &mut Value, schema: &Value, root: &Value) {
-    let fragment = schema["$ref"]
-        .as_str()
-        .and_then(|reference| reference.strip_prefix('#'));
-    let target = fragment
-        .and_then(|fragment| root.pointer(&percent_decode_str(fragment).decode_utf8_lossy()));
-    let parts = schema["allOf"].as_array().into_iter().flatten();
-    for inner in target.into_iter().chain(parts).chain(only_form(schema)) {
-        fill_defaults(value, inner, root);
-    }
-    match value {
-        Value::Object(fields) => {
-            for (name, property) in schema["properties"].as_object().into_iter().flatten() {
-                if let Some(field) = fields.get_mut(name) {
-                    fill_defaults(field, property, root);
-                } else if !property["default"].is_null() {
-                    fields.insert(name.clone(), property["default"].clone());
-                }
-            }
-        }
-        Value::Array(items) if schema["items"].is_object() => {
-            items
-                .iter_mut()
-                .for_each(|item| fill_defaults(item, &schema["items"], root));
-        }
-        _ => {}
-    }
-}
-
-/// The one alternative of a schema that is "this or null".
-fn only_form(schema: &Value) -> Option<&Value> {
-    let forms = schema.get("anyOf").or(schema.get("oneOf"))?.as_array()?;
-    let mut forms = forms.iter().filter(|form| form["type"] != "null");
-    forms.next().filter(|_| forms.next().is_none())
-}
-
-/// Turns `5.0` into `5`: JSON Schema counts it as an integer, and serde does not.
-pub fn narrow_numbers(value: &mut Value) {
-    const LARGEST_EXACT: f64 = (1_u64 << 53) as f64;
-    match value {
-        Value::Array(items) => items.iter_mut().for_each(narrow_numbers),
-        Value::Object(fields) => fields.values_mut().for_each(narrow_numbers),
-        _ => {
-            let is_whole = |number: &f64| number.fract() == 0.0 && number.abs() < LARGEST_EXACT;
-            if let Some(number) = value.as_f64().filter(is_whole) {
-                *value = (number as i64).into();
-            }
-        }
     }
 }

@@ -1,84 +1,191 @@
 // One tool call, from its raw arguments to its result.
 
-import type { CallToolResult } from "@modelcontextprotocol/server";
-import { handlers, perform } from "../tools.js";
-import type { Caller } from "./context.js";
+import type { CallToolResult, Progress } from "@modelcontextprotocol/server";
+import type { Job } from "./action.js";
+import { prepare, repair } from "./arguments.js";
+import type { AnyHandler, Context, Runner } from "./context.js";
+import { explain, logFailure } from "./failure.js";
+import { type Question, asking } from "./form.js";
+import { forHandler, fromHandler } from "./json.js";
+import { hide } from "./logs.js";
 import type { Tool } from "./manifest.js";
-import { MARGIN_BYTES, type Payload, WHOLE_BYTES, relay } from "./payload.js";
-import { finish, toErrorResult, toResult } from "./reply.js";
-import { env } from "./settings.js";
-import type { Arguments } from "./template.js";
-import { faults, fillDefaults, roundedInteger } from "./validation.js";
+import { type Payload, whole } from "./payload.js";
+import { relay, textBlock, toResult } from "./result.js";
+import type { Client, Runtime } from "./runtime.js";
+import type { Secrets } from "./secrets.js";
+import { State } from "./state.js";
+import { type Arguments, Values } from "./template.js";
 
-export async function call(
-  tool: Tool,
-  args: Arguments,
-  cancelled: AbortSignal,
-  caller: Caller | undefined,
-): Promise<CallToolResult> {
-  const controller = new AbortController();
-  let timer: NodeJS.Timeout | undefined;
-  const stopped = new Promise<never>((_resolve, reject) => {
-    const stop = (message: string): void => {
-      reject(new Error(message));
-      controller.abort();
+/** Takes what a running call has for its client. */
+export interface Audience {
+  progress(progress: Progress): Promise<void>;
+  ask(question: Question): Promise<unknown>;
+}
+
+export class Call {
+  readonly #secrets: Secrets;
+  /** Made on first need, as most calls that end well never look at it. */
+  #controller: AbortController | undefined;
+  #fail: ((error: Error) => void) | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #deadline = 0;
+  #isOver = false;
+  /** One question is asked at a time. */
+  #questions: Promise<unknown> | undefined;
+  /** The latest run of the tool's action. */
+  #job: Job | undefined;
+  #notes: string[] = [];
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly tool: Tool,
+    private readonly client: Client,
+    private readonly audience: Audience,
+  ) {
+    const own = client.settings.callersSecrets();
+    own?.forEach(hide);
+    this.#secrets = own ? runtime.secrets.and(own) : runtime.secrets;
+  }
+
+  async answer(args: Arguments): Promise<CallToolResult> {
+    const { tool } = this;
+    try {
+      const output = await new Promise((resolve, reject) => {
+        this.#fail = reject;
+        this.#startClock(tool.timeoutSeconds * 1000);
+        this.#run(args).then(resolve, reject);
+      });
+      const result = toResult(tool, output, this.#secrets);
+      const notes = this.#secrets.redact(this.#notes.join("\n"));
+      // In a block of their own, so that the first stays pure JSON.
+      if (notes) result.content.push({ type: "text", text: notes });
+      return result;
+    } catch (error) {
+      return {
+        content: [textBlock(tool, explain(error), this.#secrets)],
+        isError: true,
+      };
+    } finally {
+      this.#isOver = true;
+      clearTimeout(this.#timer);
+    }
+  }
+
+  cancel(message = "The call was cancelled."): void {
+    if (this.#isOver) return;
+    this.#fail?.(new Error(message));
+    (this.#controller ??= new AbortController()).abort();
+  }
+
+  #signal(): AbortSignal {
+    return (this.#controller ??= new AbortController()).signal;
+  }
+
+  #startClock(milliseconds: number): void {
+    this.#deadline = Date.now() + milliseconds;
+    this.#timer = setTimeout(() => {
+      const output = this.#job?.outputSoFar?.() ?? "";
+      this.cancel(
+        `The call timed out after ${this.tool.timeoutSeconds} s.\n${output}`.trimEnd(),
+      );
+    }, milliseconds);
+  }
+
+  async #run(given: Arguments): Promise<unknown> {
+    const { tool, runtime } = this;
+    const args = prepare(tool, given);
+    const load = runtime.handlers.tools.get(tool.definition.name);
+    if (!load) {
+      const needsWhole = tool.definition.outputSchema !== undefined;
+      return relay(tool, await this.#perform(args, needsWhole));
+    }
+    const { lifecycle } = runtime.handlers;
+    if (lifecycle)
+      runtime.state ??= new State(lifecycle, runtime.settings.env());
+    const context = this.#context(await runtime.state?.get());
+    try {
+      const handler: AnyHandler = (await load()).handler;
+      // A call that was given up while it waited for `setup` must not start now.
+      this.#controller?.signal.throwIfAborted();
+      const output = await handler(forHandler(args) as never, context as never);
+      return typeof output === "string" ? output : fromHandler(output);
+    } catch (error) {
+      if (!this.#isOver) logFailure(tool.definition.name, error);
+      throw error;
+    }
+  }
+
+  #context(state: unknown): Context<object, unknown> & Runner<object> {
+    const signal = (): AbortSignal => this.#signal();
+    return {
+      env: this.client.settings.env(),
+      state,
+      get signal() {
+        return signal();
+      },
+      caller: this.client.caller,
+      progress: async (progress, total, message) => {
+        if (this.#isOver) return;
+        await this.audience.progress({
+          progress,
+          total,
+          message: message && this.#secrets.redact(message),
+        });
+      },
+      ...asking((question) => {
+        const answer = Promise.allSettled([this.#questions]).then(() =>
+          this.#ask(question),
+        );
+        return (this.#questions = answer);
+      }),
+      run: async (own) =>
+        whole(
+          await this.#perform(
+            repair(this.tool, fromHandler(own) as Arguments),
+            true,
+          ),
+        ),
     };
-    const seconds = tool.timeoutSeconds;
-    timer = setTimeout(
-      stop,
-      seconds * 1000,
-      `The call timed out after ${seconds} s.`,
-    );
-    cancelled.addEventListener("abort", () => stop("The call was cancelled."));
-  });
-  try {
-    cancelled.throwIfAborted();
-    const output = await Promise.race([
-      stopped,
-      run(tool, args, controller.signal, caller),
-    ]);
-    return finish(tool, toResult(tool, output));
-  } catch (error) {
-    return finish(tool, toErrorResult(error));
-  } finally {
-    clearTimeout(timer);
   }
-}
 
-async function run(
-  tool: Tool,
-  args: Arguments,
-  signal: AbortSignal,
-  caller: Caller | undefined,
-): Promise<unknown> {
-  check(tool, args);
-  const act = (given: object, limit: number): Promise<Payload> => {
-    if (!tool.action)
-      throw new Error("The tool declares no `http` or `command`.");
-    return perform(tool.action, given as Arguments, limit, signal);
-  };
-  const load = handlers.get(tool.definition.name);
-  if (!load) return relay(tool, await act(args, tool.maxBytes + MARGIN_BYTES));
-  const { handler } = await load();
-  const limit = Math.max(WHOLE_BYTES, tool.maxBytes);
-  return handler(args as never, {
-    env,
-    signal,
-    caller,
-    run: async (given) => (await act(given, limit)).whole(),
-  });
-}
-
-function check(tool: Tool, args: Arguments): void {
-  const schema = tool.inputCheck ?? tool.definition.inputSchema;
-  let found = faults(schema, args);
-  if (!found) {
-    fillDefaults(args, schema, schema);
-    const rounded = roundedInteger(args);
-    found =
-      rounded &&
-      `- ${rounded}: too large to keep exact; it needs to be a string`;
+  /** The clock stands still while a person is being asked. */
+  async #ask(question: Question): Promise<unknown> {
+    if (this.#isOver) throw new Error("The call is over.");
+    const left = this.#deadline - Date.now();
+    clearTimeout(this.#timer);
+    try {
+      return await this.audience.ask(this.#secrets.redactJson(question));
+    } finally {
+      if (!this.#isOver) this.#startClock(left);
+    }
   }
-  if (found)
-    throw new Error(`Invalid arguments for ${tool.definition.name}:\n${found}`);
+
+  async #perform(args: Arguments, needsWhole: boolean): Promise<Payload> {
+    const { manifest, handlers } = this.runtime;
+    const { settings } = this.client;
+    const { action, maxBytes } = this.tool;
+    const job: Job = {
+      serverName: manifest.info.name,
+      programs: manifest.programs,
+      settings,
+      secrets: this.#secrets,
+      maxBytes,
+      needsWhole,
+      signal: this.#signal(),
+    };
+    this.#job = job;
+    const values = new Values(args, settings);
+    let payload: Payload | undefined;
+    if (action && "http" in action)
+      payload = await (
+        await handlers.http?.()
+      )?.perform(action.http, values, job);
+    else if (action)
+      payload = await (
+        await handlers.command?.()
+      )?.perform(action.command, values, job);
+    if (!payload) throw new Error("The tool declares no `http` or `command`.");
+    this.#notes = payload.notes;
+    return payload;
+  }
 }

@@ -1,49 +1,116 @@
-// JSON that keeps 64-bit integers, as bigints: an ID must not be rounded on its way through.
+// JSON in which no number is rounded.
+//
+// A number that a double would change is held as a marked string. That passes through the SDK
+// unharmed, and `unmark` makes it a number again in the text that is sent.
 
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
+const MARK = `exact-${Math.random().toString(36).slice(2)}:`;
+const MARKED = new RegExp(`"${MARK}([-+.\\deE]+)"`, "g");
+/** In valid JSON: a string, or a number. */
+export const TOKEN: RegExp = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[-+.\deE]*/g;
+const LONG_NUMBER = /[\d.]{16}|\d[eE][-+]?\d{3}/;
+const SURROGATE = /\\ud[89a-f]/i;
 
-interface SourceAwareJson {
-  parse(
-    text: string,
-    reviver: (
-      key: string,
-      value: unknown,
-      context: { source?: string },
-    ) => unknown,
-  ): unknown;
-  rawJSON(text: string): unknown;
+/** An integer that is too large for a `number`. `BigInt(value)` gives a bigint. */
+export class LargeInteger {
+  constructor(readonly digits: string) {}
+
+  valueOf(): bigint {
+    return BigInt(this.digits);
+  }
+
+  toString(): string {
+    return this.digits;
+  }
+
+  /** Node.js 20 cannot write it as a number, so there it becomes a string of digits. */
+  toJSON(): unknown {
+    const { rawJSON } = JSON as { rawJSON?: (text: string) => unknown };
+    return rawJSON?.(this.digits) ?? this.digits;
+  }
 }
 
-let sourceAware: SourceAwareJson | undefined;
-
-function sourceAwareJson(): SourceAwareJson {
-  if (sourceAware) return sourceAware;
-  // Node 20 has this behind a flag, which only new contexts see.
-  if (!("rawJSON" in JSON))
-    setFlagsFromString("--harmony-json-parse-with-source");
-  sourceAware = runInNewContext("JSON") as SourceAwareJson;
-  return sourceAware;
+/** Keeps every number as it is written, `1.50` too. */
+export function parse(text: string): unknown {
+  return parseMarking(text, () => true);
 }
 
-Object.defineProperty(BigInt.prototype, "toJSON", {
-  configurable: true,
-  writable: true,
-  value(this: bigint): unknown {
-    return sourceAwareJson().rawJSON(this.toString());
-  },
-});
+/** Keeps the value of every number, and reads `5.0` as 5. */
+export function parseValues(text: string): unknown {
+  return LONG_NUMBER.test(text) || SURROGATE.test(text)
+    ? parseMarking(text, (number) => LONG_NUMBER.test(number))
+    : JSON.parse(text);
+}
 
-export function parseExact(text: string): unknown {
-  if (!/\d{16}/.test(text)) return JSON.parse(text);
-  const value = sourceAwareJson().parse(
-    text,
-    (_key, parsed, { source = "" }) =>
-      /^-?\d+$/.test(source) && !Number.isSafeInteger(parsed)
-        ? BigInt(source)
-        : parsed,
+function parseMarking(
+  text: string,
+  matters: (number: string) => boolean,
+): unknown {
+  const value: unknown = JSON.parse(text);
+  const marked = text.replace(TOKEN, (token) => {
+    if (token.startsWith('"')) return wellFormed(token);
+    const isChanged = String(Number(token)) !== token;
+    return isChanged && matters(token) ? `"${MARK}${token}"` : token;
+  });
+  return marked === text ? value : JSON.parse(marked);
+}
+
+/** Half of a surrogate pair has no UTF-8 form, and becomes U+FFFD. */
+function wellFormed(token: string): string {
+  if (!SURROGATE.test(token)) return token;
+  return JSON.stringify(Buffer.from(JSON.parse(token) as string).toString());
+}
+
+export function stringify(value: unknown): string {
+  return unmark(JSON.stringify(value));
+}
+
+export function unmark(json: string): string {
+  return json.replace(MARKED, "$1");
+}
+
+/** The digits of a marked number. */
+export function exactDigits(value: unknown): string | undefined {
+  return typeof value === "string" && value.startsWith(MARK)
+    ? value.slice(MARK.length)
+    : undefined;
+}
+
+/** A copy with the nearest double for each marked number, as a validator needs it. */
+export function rounded(value: unknown): unknown {
+  return mapMarked(value, Number);
+}
+
+/** A copy as a handler sees it: large integers stay exact, and fractions are doubles. */
+export function forHandler(value: unknown): unknown {
+  return mapMarked(value, (digits) =>
+    /^-?\d{16,}$/.test(digits) ? new LargeInteger(digits) : Number(digits),
   );
-  return structuredClone(value);
+}
+
+/** What a handler made, as JSON values with its large integers marked. */
+export function fromHandler(value: unknown): unknown {
+  function mark(
+    this: Record<string, unknown>,
+    key: string,
+    json: unknown,
+  ): unknown {
+    const given = this[key];
+    const isLarge = typeof given === "bigint" || given instanceof LargeInteger;
+    return isLarge ? MARK + given.toString() : json;
+  }
+  return JSON.parse(JSON.stringify(value, mark) ?? "null");
+}
+
+function mapMarked(value: unknown, read: (digits: string) => unknown): unknown {
+  if (Array.isArray(value)) return value.map((item) => mapMarked(item, read));
+  if (isRecord(value)) {
+    const fields = Object.entries(value);
+    return Object.fromEntries(
+      fields.map(([key, field]) => [key, mapMarked(field, read)]),
+    );
+  }
+  const digits = exactDigits(value);
+  return digits === undefined ? value : read(digits);
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {

@@ -4,13 +4,11 @@ import {
   type CallToolRequestParams,
   ProtocolError,
   ProtocolErrorCode,
-  ResourceNotFoundError,
   Server,
   type StandardSchemaV1,
 } from "@modelcontextprotocol/server";
-import type { Caller } from "./context.js";
-import { findTool, manifest } from "./manifest.js";
-import { fillText } from "./template.js";
+import type { Client, Runtime } from "./runtime.js";
+import { Values } from "./template.js";
 
 /** The SDK checks a call's shape by itself; its parsed copy would lose a `__proto__` argument. */
 const unparsed: StandardSchemaV1<CallToolRequestParams> = {
@@ -21,61 +19,68 @@ const unparsed: StandardSchemaV1<CallToolRequestParams> = {
   },
 };
 
-let inFlight = 0;
-
-export function callsInFlight(): number {
-  return inFlight;
-}
+/** Loaded on first use, as a client waits for the tool list before anything else. */
+let calls: Promise<typeof import("./questions.js")> | undefined;
 
 /** The low-level server, because McpServer converts every schema before it answers. */
-export function createServer(caller?: Caller): Server {
-  const server = new Server(manifest.info, {
+export function createServer(runtime: Runtime, client: Client): Server {
+  const { info, instructions, tools, resources, templates, prompts } =
+    runtime.manifest;
+  const server = new Server(info, {
     capabilities: { tools: {} },
-    instructions: manifest.instructions,
+    instructions,
   });
   server.setRequestHandler("tools/list", () => ({
-    tools: manifest.tools.map((tool) => tool.definition),
+    tools: tools.map((tool) => tool.definition),
   }));
   server.setRequestHandler(
     "tools/call",
     { params: unparsed },
     async (params, { mcpReq }) => {
-      const tool = findTool(params.name);
+      const { resume, start } = await (calls ??= import("./questions.js"));
+      const request = {
+        params,
+        client,
+        mcpReq,
+        capabilities: server.getClientCapabilities(),
+      };
+      const waitingCall = mcpReq.requestState<string>();
+      if (waitingCall !== undefined) return resume(waitingCall, request);
+      const tool = runtime.findTool(params.name);
       if (!tool) throw invalid(`Unknown tool: ${params.name}`);
-      inFlight += 1;
-      try {
-        // Loaded on first use, as a client waits for the tool list before anything else.
-        const { call } = await import("./call.js");
-        return await call(tool, params.arguments ?? {}, mcpReq.signal, caller);
-      } finally {
-        inFlight -= 1;
-      }
+      return start(runtime, tool, params.arguments ?? {}, request);
     },
   );
-  if (manifest.resources.length > 0) serveResources(server);
-  if (manifest.prompts.length > 0) servePrompts(server);
+  if (resources.length + templates.length > 0)
+    serveResources(server, runtime, client);
+  if (prompts.length > 0) servePrompts(server, runtime);
   return server;
 }
 
-function serveResources(server: Server): void {
-  const { resources } = manifest;
+function serveResources(
+  server: Server,
+  runtime: Runtime,
+  client: Client,
+): void {
+  const { resources, templates } = runtime.manifest;
   server.registerCapabilities({ resources: {} });
   server.setRequestHandler("resources/list", () => ({
     resources: resources.map((resource) => resource.definition),
   }));
   server.setRequestHandler("resources/templates/list", () => ({
-    resourceTemplates: [],
+    resourceTemplates: templates.map((template) => template.definition),
   }));
-  server.setRequestHandler("resources/read", ({ params }) => {
+  server.setRequestHandler("resources/read", async ({ params }, { mcpReq }) => {
     const resource = resources.find(
       ({ definition }) => definition.uri === params.uri,
     );
-    if (!resource) throw new ResourceNotFoundError(params.uri);
-    return { contents: [resource.contents] };
+    if (resource) return { contents: [resource.contents] };
+    const { read } = await import("./resources.js");
+    return { contents: await read(runtime, params.uri, client, mcpReq.signal) };
   });
 }
 
-function servePrompts(server: Server): void {
+function servePrompts(server: Server, { manifest, settings }: Runtime): void {
   const { prompts } = manifest;
   server.registerCapabilities({ prompts: {} });
   server.setRequestHandler("prompts/list", () => ({
@@ -91,7 +96,7 @@ function servePrompts(server: Server): void {
       ({ name }) => !Object.hasOwn(args, name),
     );
     if (absent) throw invalid(`The argument ${absent.name} is required.`);
-    const text = fillText(prompt.template, args) ?? "";
+    const text = new Values(args, settings).text(prompt.template) ?? "";
     return { messages: [{ role: "user", content: { type: "text", text } }] };
   });
 }

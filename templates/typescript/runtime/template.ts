@@ -1,46 +1,47 @@
-// Text with places for arguments and variables. What is filled in is never expanded again.
+// Fills in text that has places for arguments and variables. What is filled in is never expanded again.
 
-import { own } from "./json.js";
-import { declared } from "./settings.js";
+import { exactDigits, own, stringify } from "./json.js";
+import type { Piece, Template } from "./manifest.js";
+import type { Settings } from "./settings.js";
 
 export type Arguments = Record<string, unknown>;
-export type Piece = string | { arg: string } | { env: string };
-export type Template = Piece[];
 
-export function pieceValue(piece: Piece, args: Arguments): unknown {
-  if (typeof piece === "string") return piece;
-  return "arg" in piece ? own(args, piece.arg) : declared(piece.env);
-}
+/** What the places in a template stand for. */
+export class Values {
+  constructor(
+    readonly args: Arguments,
+    private readonly settings: Settings,
+  ) {}
 
-/** A lone argument keeps its type. Undefined when something that it holds is absent. */
-export function fillValue(template: Template, args: Arguments): unknown {
-  const [first] = template;
-  return first && template.length === 1
-    ? pieceValue(first, args)
-    : fillText(template, args);
-}
-
-export function fillText(
-  template: Template,
-  args: Arguments,
-): string | undefined {
-  let text = "";
-  for (const piece of template) {
-    const value = pieceValue(piece, args);
-    if (isAbsent(value)) return undefined;
-    text += toText(value);
+  piece(piece: Piece): unknown {
+    if (typeof piece === "string") return piece;
+    return "arg" in piece
+      ? own(this.args, piece.arg)
+      : this.settings.declared(piece.env);
   }
-  return text;
+
+  /** A lone argument keeps its type. Undefined when something that the template holds is absent. */
+  value(template: Template): unknown {
+    const [first] = template;
+    return first && template.length === 1
+      ? this.piece(first)
+      : this.text(template);
+  }
+
+  text(template: Template | undefined): string | undefined {
+    const values = template?.map((piece) => this.piece(piece));
+    return values?.some(isAbsent) ? undefined : values?.map(toText).join("");
+  }
 }
 
 /** A value as text: a list of plain values is joined with commas, and anything deeper is JSON. */
 export function toText(value: unknown): string {
   const isPlain = (item: unknown): boolean =>
     typeof item !== "object" || item === null;
-  if (isPlain(value)) return String(value);
+  if (isPlain(value)) return exactDigits(value) ?? String(value);
   return Array.isArray(value) && value.every(isPlain)
     ? value.map(toText).join(",")
-    : JSON.stringify(value);
+    : stringify(value);
 }
 
 /** An array's items or the value alone, without nulls. */

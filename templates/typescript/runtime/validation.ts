@@ -7,8 +7,7 @@ import {
   type ValidateFunction,
 } from "ajv/dist/2020.js";
 import { fullFormats } from "ajv-formats/dist/formats.js";
-import { isRecord, own } from "./json.js";
-import type { Schema } from "./manifest.js";
+import { rounded } from "./json.js";
 
 const MOST_FAULTS = 10;
 const PATTERN_MS = 500;
@@ -32,7 +31,7 @@ const FORMATS = [
   "regex",
 ] as const;
 
-const validators = new Map<Schema, ValidateFunction>();
+const validators = new WeakMap<object, ValidateFunction>();
 let patternContext: Context | undefined;
 
 /** A pattern can backtrack for hours on a short text, and no timer would get to stop it. */
@@ -51,7 +50,7 @@ function boundedRegExp(pattern: string, flags: string): RegExp {
   return Object.assign(new RegExp(regExp), { test });
 }
 
-function compile(schema: Schema): ValidateFunction {
+function compile(schema: object): ValidateFunction {
   const ajv = new Ajv2020({
     allErrors: true,
     verbose: true,
@@ -72,9 +71,9 @@ function compile(schema: Schema): ValidateFunction {
 }
 
 /** What is wrong with `value`, a line for each fault. The validator is compiled on first use. */
-export function faults(schema: Schema, value: unknown): string | undefined {
+export function faults(schema: object, value: unknown): string | undefined {
   const validate = validators.get(schema) ?? compile(schema);
-  if (validate(value)) return undefined;
+  if (validate(rounded(value))) return undefined;
   const lines = new Set(
     validate.errors?.map((error) => `- ${describe(error)}`),
   );
@@ -107,76 +106,4 @@ function describe({
     default:
       return place + message;
   }
-}
-
-/** Fills in the defaults of absent properties, at any depth. */
-export function fillDefaults(
-  value: unknown,
-  schema: unknown,
-  root: Schema,
-): void {
-  if (!isRecord(schema)) return;
-  for (const inner of [
-    resolve(schema.$ref, root),
-    schema.allOf,
-    onlyForm(schema),
-  ].flat()) {
-    fillDefaults(value, inner, root);
-  }
-  if (Array.isArray(value)) {
-    for (const item of value) fillDefaults(item, schema.items, root);
-  } else if (isRecord(value) && isRecord(schema.properties)) {
-    for (const [name, property] of Object.entries(schema.properties)) {
-      const fallback = isRecord(property) ? (property.default ?? null) : null;
-      if (Object.hasOwn(value, name)) {
-        fillDefaults(value[name], property, root);
-      } else if (fallback !== null) {
-        // Plain assignment would treat `__proto__` as the prototype.
-        Object.defineProperty(value, name, {
-          value: structuredClone(fallback),
-          enumerable: true,
-          writable: true,
-          configurable: true,
-        });
-      }
-    }
-  }
-}
-
-function resolve(reference: unknown, root: Schema): unknown {
-  if (typeof reference !== "string" || !/^#(\/|$)/.test(reference))
-    return undefined;
-  const keys = decodeURIComponent(reference)
-    .split("/")
-    .slice(1)
-    .map((key) => key.replaceAll("~1", "/").replaceAll("~0", "~"));
-  return keys.reduce<unknown>(
-    (parent, key) => own(Object(parent) as Schema, key),
-    root,
-  );
-}
-
-/** The one alternative of a schema that is "this or null". */
-function onlyForm(schema: Schema): unknown {
-  const forms = [schema.anyOf ?? schema.oneOf ?? []]
-    .flat()
-    .filter((form) => !isRecord(form) || form.type !== "null");
-  return forms.length === 1 ? forms[0] : undefined;
-}
-
-/** The path of an integer that JavaScript has already rounded, such as a 64-bit ID. */
-export function roundedInteger(
-  value: unknown,
-  path: string = "",
-): string | undefined {
-  if (typeof value === "number") {
-    const size = Math.abs(value);
-    return size > Number.MAX_SAFE_INTEGER && size <= 2 ** 64
-      ? path.slice(1)
-      : undefined;
-  }
-  if (typeof value !== "object" || value === null) return undefined;
-  return Object.entries(value)
-    .map(([key, inner]) => roundedInteger(inner, `${path}/${key}`))
-    .find(Boolean);
 }

@@ -167,12 +167,12 @@ fn copies_of_a_rust_project_never_share_a_binary() {
         "a/twin/src/tools/greet.rs",
         sandbox
             .read("a/twin/src/tools/greet.rs")
-            .replace("    Ok(", "    println!(\"x\");\n    Ok("),
+            .replace("    Ok(", "    undefined();\n    Ok("),
     );
     sandbox
         .run(&["sync", "a/twin"])
         .status(2)
-        .says("stdout belongs to the protocol")
+        .says("cannot find function `undefined`")
         .says("greet.rs");
 }
 

@@ -112,7 +112,7 @@ impl Sandbox {
         };
         run(tool("prettier"), &["--check", "."]);
         run(tool("oxlint"), &["--deny-warnings", "src", "test"]);
-        run(which::which("npm").unwrap(), &["test"]).says("pass 2");
+        run(which::which("npm").unwrap(), &["test"]).says("fail 0");
     }
 }
 

@@ -200,7 +200,7 @@ fn a_hand_edit_stops_it_and_an_upgrade_is_no_drift() {
 
     let edited = edit(
         &sandbox,
-        "s/src/generated/tools.ts",
+        "s/src/generated/handlers.ts",
         "export",
         "/* mine */ export",
     );
@@ -211,13 +211,13 @@ fn a_hand_edit_stops_it_and_an_upgrade_is_no_drift() {
     sandbox
         .run(&["sync", "s", "--no-build"])
         .status(2)
-        .says("tools.ts was edited by hand");
+        .says("handlers.ts was edited by hand");
     sandbox
         .run(&["sync", "s", "--no-build", "--force"])
         .status(0)
         .says("replaced-1");
     assert_eq!(
-        sandbox.read("s/.bob-mcp/replaced-1/src/generated/tools.ts"),
+        sandbox.read("s/.bob-mcp/replaced-1/src/generated/handlers.ts"),
         edited
     );
 

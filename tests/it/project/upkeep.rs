@@ -73,7 +73,7 @@ fn a_build_by_hand_counts_until_the_code_changes_back() {
 #[test]
 fn what_a_kill_left_behind_is_cleared_away() {
     let sandbox = starter(&["--no-build"]);
-    let whole = sandbox.read("s/src/generated/tools.ts");
+    let whole = sandbox.read("s/src/generated/handlers.ts");
     let left = [
         ("s/src/generated/.bob-mcp-tmp-a", &whole[..]),
         ("s/src/generated/runtime/.bob-mcp-tmp-b", &whole[..120]),

@@ -1,132 +1,120 @@
 //! Reads a reply within its size limit, and picks out the wanted part.
 
 use anyhow::{Context, Result, bail};
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use reqwest::Response;
-use reqwest::header::{CONTENT_TYPE, HeaderName, RETRY_AFTER};
-use serde_json::Value;
 
-use super::Plan;
-use crate::generated::runtime::payload::{Payload, WHOLE_BYTES, is_text};
+use super::select::{keep_fields, select};
+use super::{graphql, notes, unpack};
+use crate::action::{Bytes, Job};
+use crate::json;
+use crate::manifest::HttpPlan;
+use crate::payload::Payload;
 
-pub async fn read(plan: &Plan, mut response: Response, limit: usize) -> Result<Payload> {
-    let header = |name: HeaderName| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
-    let content_type = header(CONTENT_TYPE)
-        .unwrap_or_default()
-        .to_ascii_lowercase();
-    let retry_hint =
-        header(RETRY_AFTER).map_or(String::new(), |when| format!(" (Retry-After: {when})"));
-    let media_type = content_type.split(';').next().unwrap_or_default().trim();
-    let is_labelled_text = media_type.starts_with("text/")
-        || media_type.ends_with("json")
-        || media_type.ends_with("+xml")
-        || media_type.ends_with("/xml");
-    let picks = !plan.select.is_empty() || !plan.fields.is_empty();
-    let limit = if is_labelled_text && !picks {
-        limit
-    } else {
-        limit.max(WHOLE_BYTES)
-    };
+const BINARY_TYPES: [&str; 5] = [
+    "image/",
+    "audio/",
+    "video/",
+    "application/pdf",
+    "application/octet-stream",
+];
 
+pub async fn read(plan: &HttpPlan, response: Response, job: &Job<'_>) -> Result<Payload> {
+    let status = response.status().as_u16();
     let mut payload = Payload {
-        status: format!("HTTP {}", response.status().as_u16()),
+        status: status.into(),
+        ending: format!("HTTP {status}"),
         ..Payload::default()
     };
-    while let Some(chunk) = response
-        .chunk()
-        .await
-        .map_err(reqwest::Error::without_url)
-        .context("The reply broke off")?
-    {
-        if !payload.append(&chunk, limit) {
-            break;
-        }
+    for name in response.headers().keys() {
+        payload
+            .headers
+            .insert(name.to_string(), unpack::header(&response, name.as_str()));
     }
-    let is_labelled_binary = [
-        "image/",
-        "audio/",
-        "video/",
-        "application/pdf",
-        "application/octet-stream",
-    ]
-    .iter()
-    .any(|start| media_type.starts_with(start));
-    if is_labelled_text || (!is_labelled_binary && is_text(&payload.bytes)) {
-        let charset = content_type
-            .split_once("charset=")
-            .and_then(|(_, rest)| rest.split(';').next());
-        let encoding =
-            charset.and_then(|label| Encoding::for_label(label.trim_matches('"').as_bytes()));
-        payload.bytes = encoding
-            .unwrap_or(UTF_8)
-            .decode(&payload.bytes)
-            .0
-            .into_owned()
-            .into();
+    payload.notes = notes::from_headers(&payload, &plan.reply_headers);
+
+    let content_type = unpack::header(&response, "content-type").to_lowercase();
+    let media_type = content_type.split(';').next().unwrap_or_default().trim();
+    let label = content_type
+        .split_once("charset=")
+        .and_then(|(_, rest)| rest.trim_start_matches('"').split(['"', ';']).next());
+    let charset = label.and_then(|label| Encoding::for_label_no_replacement(label.as_bytes()));
+    let picks = plan.graphql || !plan.select.is_empty() || !plan.fields.is_all();
+    let needs_whole = job.needs_whole || picks;
+    let read = unpack::read_body(
+        response,
+        job.read_limit(needs_whole || !is_text_type(media_type)),
+    )
+    .await?;
+    if is_text(&read, media_type, charset) {
+        job.set_text(&mut payload, read, charset.unwrap_or(UTF_8), needs_whole);
     } else {
-        let known = if media_type.is_empty() {
-            "application/octet-stream"
-        } else {
-            media_type
-        };
-        payload.binary_type = Some(known.to_owned());
+        read.set_binary(&mut payload, media_type);
     }
 
-    if !response.status().is_success() {
-        let message = if is_text(&payload.bytes) {
+    if status >= 300 {
+        let hint = payload
+            .headers
+            .get("retry-after")
+            .map(|when| format!(" (Retry-After: {when})"));
+        let message = if payload.binary_type.is_none() {
             payload.text()
         } else {
             String::new()
         };
         bail!(
-            "{}",
-            format!("{}{retry_hint}\n{message}", payload.status).trim_end()
+            format!("{}{}\n{message}", payload.ending, hint.unwrap_or_default())
+                .trim_end()
+                .to_owned()
         );
     }
-    if picks && !payload.bytes.is_empty() {
-        payload = payload.whole()?;
-        let missing = || {
-            format!(
-                "The reply has no /{}:\n{}",
-                plan.select.join("/"),
-                payload.text()
-            )
-        };
-        let part = select(payload.json()?, &plan.select).with_context(missing)?;
-        payload.bytes = keep_fields(part, &plan.fields).to_string().into();
-        payload.binary_type = None;
+    if plan.graphql || (picks && !payload.bytes.is_empty()) {
+        pick(&mut payload, plan)?;
     }
     Ok(payload)
 }
 
-fn select(value: Value, keys: &[String]) -> Option<Value> {
-    let Some((key, rest)) = keys.split_first() else {
-        return Some(value);
-    };
-    match value {
-        Value::Array(items) if key == "*" => Some(
-            items
-                .into_iter()
-                .map(|item| select(item, rest).unwrap_or_default())
-                .collect(),
-        ),
-        Value::Array(items) => select(items.into_iter().nth(key.parse().ok()?)?, rest),
-        Value::Object(mut fields) => select(fields.remove(key)?, rest),
-        _ => None,
-    }
+fn is_text_type(media_type: &str) -> bool {
+    media_type.starts_with("text/")
+        || ["json", "+xml", "/xml"]
+            .iter()
+            .any(|end| media_type.ends_with(end))
 }
 
-fn keep_fields(value: Value, names: &[String]) -> Value {
-    match value {
-        _ if names.is_empty() => value,
-        Value::Array(items) => items
-            .into_iter()
-            .map(|item| keep_fields(item, names))
-            .collect(),
-        Value::Object(fields) => fields
-            .into_iter()
-            .filter(|(name, _)| names.contains(name))
-            .collect(),
-        _ => value,
+/// Some servers declare a charset for everything, so a binary type or a NUL byte overrules it.
+fn is_text(read: &Bytes, media_type: &str, charset: Option<&'static Encoding>) -> bool {
+    if is_text_type(media_type)
+        || BINARY_TYPES
+            .iter()
+            .any(|start| media_type.starts_with(start))
+    {
+        return is_text_type(media_type);
     }
+    read.has_byte_order_mark()
+        || charset.is_some_and(|charset| [UTF_16LE, UTF_16BE].contains(&charset))
+        || (!read.bytes.contains(&0) && (charset.is_some() || read.is_valid(UTF_8)))
+}
+
+fn pick(payload: &mut Payload, plan: &HttpPlan) -> Result<()> {
+    let whole = if plan.graphql {
+        graphql::data(payload)?
+    } else {
+        payload.exact_json()?
+    };
+    let part = select(&whole, &plan.select).with_context(|| {
+        format!(
+            "The call ran, but its reply has no /{}:\n{}",
+            plan.select.join("/"),
+            payload.text()
+        )
+    })?;
+    let kept = keep_fields(&part, &plan.fields).with_context(|| {
+        format!(
+            "The call ran, but its reply has none of the tool's fields:\n{}",
+            json::stringify(&part)
+        )
+    })?;
+    payload.bytes = json::stringify(&kept).into_bytes();
+    payload.binary_type = None;
+    Ok(())
 }

@@ -5,21 +5,27 @@ use std::sync::Arc;
 
 use hyper::header::{AUTHORIZATION, WWW_AUTHENTICATE};
 use hyper::{HeaderMap, StatusCode};
-use jsonwebtoken::Validation;
 use jsonwebtoken::errors::ErrorKind;
+use jsonwebtoken::{Algorithm, Validation};
 use reqwest::Url;
 use ring::digest::{Digest, SHA256, digest};
 use serde_json::{Value, json};
 use subtle::ConstantTimeEq;
 
-use super::crypto::{PROVIDER, Scheme};
 use super::keys::Keys;
 use super::refusal::Refusal;
-use crate::generated::runtime::context::Caller;
-use crate::generated::runtime::manifest::{MANIFEST, Tool};
+use crate::context::Caller;
+use crate::manifest::{Manifest, Scope, Tool};
+use crate::settings::Settings;
 
 pub const METADATA_PATH: &str = "/.well-known/oauth-protected-resource";
 
+const ALGORITHMS: [Algorithm; 9] = {
+    use Algorithm::{ES256, ES384, EdDSA, PS256, PS384, PS512, RS256, RS384, RS512};
+    [
+        RS256, RS384, RS512, PS256, PS384, PS512, ES256, ES384, EdDSA,
+    ]
+};
 /// The issuer's clock may be ahead of ours. Expiry gets no such grace.
 const EARLY_SECONDS: u64 = 30;
 const INVALID: &str = "The token is not valid.";
@@ -38,10 +44,9 @@ impl Guard {
         Self::Token(digest(&SHA256, token.as_bytes()))
     }
 
-    pub fn oauth(issuer: String, audience: String) -> Self {
-        let _ = PROVIDER.install_default();
+    pub fn oauth(issuer: String, audience: String, settings: &Settings) -> Self {
         Self::OAuth {
-            keys: Arc::new(Keys::new(issuer)),
+            keys: Arc::new(Keys::new(issuer, settings.clone())),
             audience,
         }
     }
@@ -69,20 +74,21 @@ impl Guard {
     }
 
     /// RFC 9728: tells a client where to sign in.
-    pub fn metadata(&self, resource: &Url) -> Option<Value> {
+    pub fn metadata(&self, manifest: &Manifest, resource: &Url) -> Option<Value> {
         let Self::OAuth { keys, .. } = self else {
             return None;
         };
         let mut metadata = json!({
             "resource": resource.as_str(),
-            "resource_name": MANIFEST.info.name,
+            "resource_name": manifest.name(),
             "authorization_servers": [keys.issuer],
             "bearer_methods_supported": ["header"],
         });
-        let scopes: BTreeSet<_> = MANIFEST
+        let scopes: BTreeSet<_> = manifest
             .tools
             .iter()
             .flat_map(|tool| &tool.scopes)
+            .map(|scope| &scope.name)
             .collect();
         if !scopes.is_empty() {
             metadata["scopes_supported"] = json!(scopes);
@@ -92,14 +98,21 @@ impl Guard {
 }
 
 pub fn check_scopes(caller: &Caller, tool: &Tool, resource: &Url) -> Result<(), Refusal> {
-    if tool
-        .scopes
-        .iter()
-        .all(|scope| caller.scopes.contains(scope))
-    {
+    let is_held = |scope: &Scope| {
+        scope
+            .claims
+            .iter()
+            .any(|claim| caller.scopes.contains(claim))
+    };
+    if tool.scopes.iter().all(is_held) {
         return Ok(());
     }
-    let scope = tool.scopes.join(" ");
+    let names: Vec<&str> = tool
+        .scopes
+        .iter()
+        .map(|scope| scope.name.as_str())
+        .collect();
+    let scope = names.join(" ");
     let message = format!("This tool needs a token with: {scope}");
     let fields = format!(r#"error="insufficient_scope", scope="{scope}", "#);
     Err(challenge(
@@ -119,7 +132,7 @@ async fn verify(
     let refuse = |message| invalid(message, Some(resource));
     let header = jsonwebtoken::decode_header(token)
         .ok()
-        .filter(|header| Scheme::of(header.alg).is_some() && header.crit.is_none())
+        .filter(|header| ALGORITHMS.contains(&header.alg) && header.crit.is_none())
         .ok_or_else(|| refuse(INVALID))?;
     let key = keys.find(&header).await?.ok_or_else(|| refuse(INVALID))?;
     let mut validation = Validation::new(header.alg);

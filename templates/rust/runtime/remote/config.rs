@@ -7,8 +7,9 @@ use anyhow::{Context, Result, bail, ensure};
 use reqwest::Url;
 
 use super::auth::Guard;
-use crate::generated::runtime::manifest::MANIFEST;
-use crate::generated::runtime::{secrets, settings};
+use crate::manifest::OAuth;
+use crate::runtime::Runtime;
+use crate::settings::Settings;
 
 const LOOPBACK: [&str; 3] = ["localhost", "127.0.0.1", "[::1]"];
 
@@ -26,18 +27,26 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn read() -> Result<Self> {
-        let given = settings::get("MCP_PUBLIC_URL").or_else(|| MANIFEST.url.clone());
+    pub fn read(
+        Runtime {
+            manifest, settings, ..
+        }: &Runtime,
+    ) -> Result<Self> {
+        let given = settings
+            .get("MCP_PUBLIC_URL")?
+            .or_else(|| manifest.url.clone());
         Ok(Self {
-            host: settings::get("HOST").unwrap_or_else(|| "127.0.0.1".into()),
-            port: integer("PORT", 3000, 0..=65535)?.try_into()?,
-            guard: read_guard()?,
+            host: settings.get("HOST")?.unwrap_or_else(|| "127.0.0.1".into()),
+            port: integer(settings, "PORT", 3000, 0..=65535)?.try_into()?,
+            guard: read_guard(settings, manifest.oauth.as_ref())?,
             public_url: given.map(|text| url("MCP_PUBLIC_URL", &text)).transpose()?,
-            hosts: urls("MCP_ALLOWED_HOSTS")?,
-            origins: urls("MCP_ALLOWED_ORIGINS")?,
-            max_body_bytes: integer("MCP_MAX_BODY_BYTES", 4 << 20, 1..=1 << 28)?,
-            max_calls: integer("MCP_MAX_CALLS", 256, 1..=4096)?,
-            read_timeout: Duration::from_secs(integer("MCP_READ_TIMEOUT", 10, 1..=60)?.try_into()?),
+            hosts: urls(settings, "MCP_ALLOWED_HOSTS")?,
+            origins: urls(settings, "MCP_ALLOWED_ORIGINS")?,
+            max_body_bytes: integer(settings, "MCP_MAX_BODY_BYTES", 4 << 20, 1..=1 << 28)?,
+            max_calls: integer(settings, "MCP_MAX_CALLS", 256, 1..=4096)?,
+            read_timeout: Duration::from_secs(
+                integer(settings, "MCP_READ_TIMEOUT", 10, 1..=60)?.try_into()?,
+            ),
         })
     }
 
@@ -53,17 +62,19 @@ impl Config {
 }
 
 /// OAuth turns the shared token off, so that a leftover one is no way round the scopes.
-fn read_guard() -> Result<Guard> {
-    let token = settings::get("MCP_AUTH_TOKEN").unwrap_or_default();
+fn read_guard(settings: &Settings, oauth: Option<&OAuth>) -> Result<Guard> {
+    let token = settings.get("MCP_AUTH_TOKEN")?.unwrap_or_default();
     let token = token.trim();
-    secrets::remember(token);
-    let oauth = MANIFEST.oauth.as_ref();
-    let issuer = settings::get("MCP_OAUTH_ISSUER").or_else(|| Some(oauth?.issuer.clone()));
-    let audience = settings::get("MCP_OAUTH_AUDIENCE").or_else(|| Some(oauth?.audience.clone()));
+    let issuer = settings
+        .get("MCP_OAUTH_ISSUER")?
+        .or_else(|| Some(oauth?.issuer.clone()));
+    let audience = settings
+        .get("MCP_OAUTH_AUDIENCE")?
+        .or_else(|| Some(oauth?.audience.clone()));
     match (issuer, audience) {
         (Some(issuer), Some(audience)) => {
             secure_url("The OAuth issuer", &issuer)?;
-            Ok(Guard::oauth(issuer, audience))
+            Ok(Guard::oauth(issuer, audience, settings))
         }
         (None, None) if !token.is_empty() => Ok(Guard::token(token)),
         (None, None) => bail!(
@@ -96,8 +107,8 @@ fn url(name: &str, text: &str) -> Result<Url> {
 }
 
 /// A list with commas. An item with no scheme is taken as https.
-fn urls(name: &str) -> Result<Vec<Url>> {
-    let list = settings::get(name).unwrap_or_default().replace(',', " ");
+fn urls(settings: &Settings, name: &str) -> Result<Vec<Url>> {
+    let list = settings.get(name)?.unwrap_or_default().replace(',', " ");
     let parse = |item: &str| {
         let scheme = if item.contains("://") { "" } else { "https://" };
         url(name, &format!("{scheme}{item}"))
@@ -105,9 +116,15 @@ fn urls(name: &str) -> Result<Vec<Url>> {
     list.split_whitespace().map(parse).collect()
 }
 
-fn integer(name: &str, usual: usize, range: RangeInclusive<usize>) -> Result<usize> {
+fn integer(
+    settings: &Settings,
+    name: &str,
+    usual: usize,
+    range: RangeInclusive<usize>,
+) -> Result<usize> {
     let (least, most) = (range.start(), range.end());
-    settings::get(name)
+    settings
+        .get(name)?
         .map_or(Some(usual), |text| text.trim().parse().ok())
         .filter(|value| range.contains(value))
         .with_context(|| format!("{name} must be a whole number from {least} to {most}."))

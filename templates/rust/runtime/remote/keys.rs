@@ -14,7 +14,8 @@ use tokio::time::{Instant, sleep_until};
 
 use super::config::secure_url;
 use super::refusal::Refusal;
-use crate::generated::runtime::{agent, secrets};
+use crate::settings::Settings;
+use crate::{agent, logs};
 
 const FRESH: Duration = Duration::from_secs(600);
 /// While the issuer is down its last keys stay in use, and it is asked again this often.
@@ -25,6 +26,7 @@ const FETCH_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct Keys {
     pub issuer: String,
+    settings: Settings,
     cache: RwLock<Option<Cache>>,
     /// When the last fetch ended. It is held during one, so that all who wait share it.
     tried: Mutex<Option<Instant>>,
@@ -42,9 +44,10 @@ struct Key {
 }
 
 impl Keys {
-    pub fn new(issuer: String) -> Self {
+    pub fn new(issuer: String, settings: Settings) -> Self {
         Self {
             issuer,
+            settings,
             cache: RwLock::default(),
             tried: Mutex::default(),
         }
@@ -76,7 +79,7 @@ impl Keys {
             Some(last) => sleep_until(last + PAUSE).await,
             None => {}
         }
-        let fetched = fetch_keys(&self.issuer).await;
+        let fetched = fetch_keys(&self.issuer, &self.settings).await;
         let now = Instant::now();
         *tried = Some(now);
         let mut cache = self.cache.write().await;
@@ -88,7 +91,7 @@ impl Keys {
                 })
             }
             Err(error) => {
-                secrets::log(&format!("Could not fetch the issuer's keys: {error:#}"));
+                logs::log(&format!("Could not fetch the issuer's keys: {error:#}"));
                 if let Some(cache) = &mut *cache {
                     cache.stale_at = now + RETRY;
                 }
@@ -122,14 +125,20 @@ impl Key {
     }
 }
 
-async fn fetch_keys(issuer: &str) -> Result<Vec<Key>> {
+async fn fetch_keys(issuer: &str, settings: &Settings) -> Result<Vec<Key>> {
     let url = Url::parse(issuer)?;
     let origin = url.origin().ascii_serialization();
     let path = url.path().trim_end_matches('/');
     let oauth = format!("{origin}/.well-known/oauth-authorization-server{path}");
-    let metadata = match fetch_json(&oauth).await {
+    let metadata = match fetch_json(&oauth, settings).await {
         Ok(metadata) => metadata,
-        Err(_) => fetch_json(&format!("{origin}{path}/.well-known/openid-configuration")).await?,
+        Err(_) => {
+            fetch_json(
+                &format!("{origin}{path}/.well-known/openid-configuration"),
+                settings,
+            )
+            .await?
+        }
     };
     let address = metadata["jwks_uri"]
         .as_str()
@@ -139,13 +148,13 @@ async fn fetch_keys(issuer: &str) -> Result<Vec<Key>> {
         "it calls itself {}",
         metadata["issuer"]
     );
-    let set = fetch_json(secure_url("Its jwks_uri", address)?.as_str()).await?;
+    let set = fetch_json(secure_url("Its jwks_uri", address)?.as_str(), settings).await?;
     let keys = set["keys"].as_array().context("they are not a key set")?;
     Ok(keys.iter().filter_map(Key::read).collect())
 }
 
-async fn fetch_json(address: &str) -> Result<Value> {
-    let response = agent::client()?
+async fn fetch_json(address: &str, settings: &Settings) -> Result<Value> {
+    let response = agent::client(settings)?
         .get(address)
         .timeout(FETCH_TIMEOUT)
         .send()

@@ -2,7 +2,7 @@
 
 mod auth;
 mod config;
-mod crypto;
+mod exchange;
 mod keys;
 mod protocol;
 mod refusal;
@@ -13,7 +13,7 @@ use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::TokioIo;
@@ -23,9 +23,9 @@ use tokio::sync::{Semaphore, watch};
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
-use super::manifest::MANIFEST;
-use super::secrets::log;
-use super::{process, stdio};
+use crate::logs::log;
+use crate::process;
+use crate::runtime::Runtime;
 use config::Config;
 use routes::Routes;
 
@@ -52,28 +52,41 @@ enum Phase {
     Answered,
 }
 
-pub fn serve() -> Result<()> {
-    match std::env::args_os().nth(1) {
-        Some(flag) if flag == "--stdio" => stdio::serve(),
-        Some(_) => bail!("The only option is --stdio. HOST and PORT say where to serve HTTP."),
-        None => process::run(&mut tokio::runtime::Builder::new_multi_thread(), listen()),
+/// Marks a connection as answered when it is dropped.
+struct Answering(watch::Sender<Phase>);
+
+impl Drop for Answering {
+    fn drop(&mut self) {
+        self.0.send_replace(Phase::Answered);
     }
 }
 
-async fn listen() -> Result<()> {
-    let config = Config::read()?;
+pub fn serve(runtime: &'static Runtime) -> Result<()> {
+    process::run(
+        runtime,
+        &mut tokio::runtime::Builder::new_multi_thread(),
+        listen(runtime),
+    )
+}
+
+async fn listen(runtime: &'static Runtime) -> Result<()> {
+    let config = Config::read(runtime)?;
     let listener = TcpListener::bind((config.host.as_str(), config.port))
         .await
         .with_context(|| format!("Could not listen on {}:{}", config.host, config.port))?;
-    let timeouts = MANIFEST.tools.iter().map(|tool| tool.timeout_seconds);
+    let timeouts = runtime
+        .manifest
+        .tools
+        .iter()
+        .map(|tool| tool.timeout_seconds);
     let drain_limit = Duration::from_secs_f64(timeouts.fold(0.0, f64::max)) + config.read_timeout;
     let shared = Arc::new(Shared {
-        routes: Routes::new(config),
+        routes: Routes::new(runtime, config),
         connections: Arc::new(Semaphore::new(MOST_CONNECTIONS as usize)),
         stopping: CancellationToken::new(),
         closed: CancellationToken::new(),
     });
-    let (name, address) = (&MANIFEST.info.name, listener.local_addr()?);
+    let (name, address) = (runtime.manifest.name(), listener.local_addr()?);
     // In this order, the signal is caught from the moment that the address is known.
     tokio::select! {
         biased;
@@ -128,8 +141,7 @@ async fn converse(mut stream: TcpStream, shared: &Shared) {
             shared.closed.cancelled().await;
         }
         let response = shared.routes.handle(request).await;
-        phase.send_replace(Phase::Answered);
-        Ok::<_, Infallible>(response)
+        Ok::<_, Infallible>(protocol::holding(response, Answering(phase.clone())))
     });
     let serving = async {
         let mut connection =

@@ -7,7 +7,10 @@ use http_body_util::{BodyExt, Full};
 use hyper::StatusCode;
 use hyper::body::Bytes;
 use hyper::header::{CONTENT_TYPE, HeaderName, HeaderValue, RETRY_AFTER};
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
+
+use crate::json;
 
 pub type Response = hyper::Response<BoxBody<Bytes, Infallible>>;
 
@@ -54,8 +57,8 @@ impl Refusal {
     }
 }
 
-pub fn json_response(body: &Value) -> Response {
-    let mut response = Response::new(Full::from(body.to_string()).boxed());
+pub fn json_response(body: &impl Serialize) -> Response {
+    let mut response = Response::new(Full::from(json::serialize(body).unwrap_or_default()).boxed());
     let json = HeaderValue::from_static("application/json");
     response.headers_mut().insert(CONTENT_TYPE, json);
     response

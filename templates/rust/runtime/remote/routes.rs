@@ -1,5 +1,6 @@
 //! One request, from its headers to its log line.
 
+use std::sync::Arc;
 use std::time::{Instant, SystemTime, UNIX_EPOCH};
 
 use http_body_util::{BodyExt, LengthLimitError, Limited};
@@ -15,17 +16,20 @@ use tokio::time::timeout;
 
 use super::auth::{METADATA_PATH, check_scopes};
 use super::config::Config;
-use super::protocol;
+use super::protocol::{self, Post};
 use super::refusal::{Refusal, Response, json_response};
-use crate::generated::runtime::manifest::MANIFEST;
-use crate::generated::runtime::secrets;
+use crate::call::Client;
+use crate::logs;
+use crate::runtime::Runtime;
+use crate::server::Server;
 
 /// What proxies log for a client that left before its answer.
 const CLIENT_LEFT: u16 = 499;
 
 pub struct Routes {
     pub config: Config,
-    calls: Semaphore,
+    runtime: &'static Runtime,
+    calls: Arc<Semaphore>,
 }
 
 /// Written when it is dropped, however the request ends. A client's free text never goes in.
@@ -35,9 +39,10 @@ struct LogLine {
 }
 
 impl Routes {
-    pub fn new(config: Config) -> Self {
+    pub fn new(runtime: &'static Runtime, config: Config) -> Self {
         Self {
-            calls: Semaphore::new(config.max_calls),
+            runtime,
+            calls: Arc::new(Semaphore::new(config.max_calls)),
             config,
         }
     }
@@ -53,7 +58,7 @@ impl Routes {
         }
         let response = outcome.unwrap_or_else(Refusal::into_response);
         line.note("status", Some(response.status().as_u16()));
-        response
+        protocol::holding(response, line)
     }
 
     async fn route(
@@ -70,7 +75,10 @@ impl Routes {
         }
         let resource = self.locate(&head.headers)?;
         if path.starts_with(METADATA_PATH)
-            && let Some(metadata) = self.config.guard.metadata(&resource)
+            && let Some(metadata) = self
+                .config
+                .guard
+                .metadata(&self.runtime.manifest, &resource)
         {
             line.note("path", Some(METADATA_PATH));
             return Ok(json_response(&metadata));
@@ -96,24 +104,30 @@ impl Routes {
             return Err(Refusal::new(StatusCode::METHOD_NOT_ALLOWED, message).with(ALLOW, "POST"));
         }
         let busy = |_| Refusal::unavailable("The server is at its limit of calls at once.");
-        let _place = self.calls.try_acquire().map_err(busy)?;
-        let body = self.read_body(body).await?;
-        let message = protocol::parse(&body)?;
-        let method = message.as_ref().map(ClientRequest::method);
+        let place = Arc::clone(&self.calls).try_acquire_owned().map_err(busy)?;
+        let post = Post::parse(&self.read_body(body).await?)?;
+        let method = post.request().map(ClientRequest::method);
         line.note("rpc", method.filter(|method| is_plain(method)));
-        if let Some(ClientRequest::CallToolRequest(call)) = &message
-            && let Some(tool) = MANIFEST.tool(&call.params.name)
+        if let Some(ClientRequest::CallToolRequest(call)) = post.request()
+            && let Some(tool) = self.runtime.find_tool(&call.params.name)
         {
             line.note("tool", Some(tool.name()));
             caller
                 .iter()
                 .try_for_each(|caller| check_scopes(caller, tool, &resource))?;
         }
-        let response = protocol::exchange(Request::from_parts(head, body), caller).await;
-        Ok(match method {
-            Some("tools/list") => protocol::with_verbatim_tools(response).await,
-            _ => response,
-        })
+        let header = |name: &str| {
+            Some(String::from_utf8_lossy(head.headers.get(name)?.as_bytes()).into_owned())
+        };
+        let settings = self.runtime.settings.for_request(header);
+        let server = Server {
+            runtime: self.runtime,
+            client: Client { caller, settings },
+        };
+        Ok(protocol::holding(
+            protocol::answer(server, head, post).await,
+            place,
+        ))
     }
 
     /// The server's URL, if the request's Host and Origin are allowed: a web page must not get in.
@@ -189,6 +203,6 @@ impl LogLine {
 impl Drop for LogLine {
     fn drop(&mut self) {
         self.fields["ms"] = json!(self.started.elapsed().as_millis());
-        secrets::log(&self.fields.to_string());
+        logs::log(&self.fields.to_string());
     }
 }

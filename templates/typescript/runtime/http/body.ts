@@ -1,78 +1,51 @@
 // Builds a request's body.
 
-import { randomUUID } from "node:crypto";
-import { isRecord, parseExact } from "../json.js";
-import {
-  type Arguments,
-  type Template,
-  fillText,
-  fillValue,
-  spread,
-  toText,
-} from "../template.js";
-import { type Field, urlEncoded } from "./fields.js";
+import { File } from "node:buffer";
+import { FormData, Response } from "undici";
+import { isRecord, parse, stringify } from "../json.js";
+import type { Body, Part, Shape } from "../manifest.js";
+import { type Values, spread, toText } from "../template.js";
+import { leaves, urlEncoded } from "./fields.js";
 
-export type Body =
-  | { json: Shape }
-  /** JSON that the spec does not ask for, which is sent only if it holds an argument. */
-  | { implied: Shape }
-  | { form: Field[] }
-  | { multipart: Part[] }
-  | { raw: { value: Template; base64: boolean } };
-
-type Shape =
-  | { constant: string }
-  | { template: Template }
-  | { array: Shape[] }
-  | { object: [string, Shape][] };
-
-interface Part {
-  name: string;
-  value: Template;
-  filename?: Template;
-  contentType?: string;
-  base64: boolean;
+/** The bytes, and the boundary between their parts if they have any. */
+export interface Content {
+  bytes: Buffer;
+  boundary?: string;
 }
 
-/** The bytes, and the boundary between their parts if they have any. Undefined for no body. */
-export function buildBody(
+/** Undefined for no body. */
+export async function buildBody(
   body: Body,
-  args: Arguments,
-): { bytes: Buffer; boundary?: string } | undefined {
+  values: Values,
+): Promise<Content | undefined> {
   if ("form" in body)
-    return { bytes: Buffer.from(urlEncoded(body.form, args)) };
-  if ("multipart" in body) {
-    const boundary = `part-${randomUUID()}`;
-    const bytes = multipart(body.multipart, args, boundary);
-    return bytes && { bytes, boundary };
-  }
+    return { bytes: Buffer.from(urlEncoded(body.form, values)) };
+  if ("multipart" in body) return multipart(body.multipart, values);
   if ("raw" in body) {
-    const text = fillText(body.raw.value, args);
+    const text = values.text(body.raw.value);
     return text === undefined
       ? undefined
       : { bytes: decode(text, body.raw.base64) };
   }
-  const value =
-    "implied" in body
-      ? fill(body.implied, args)
-      : (fill(body.json, args) ?? ("object" in body.json ? {} : undefined));
+  let value = fill("json" in body ? body.json : body.implied, values);
+  if ("json" in body && "object" in body.json) value ??= {};
   return value === undefined
     ? undefined
-    : { bytes: Buffer.from(JSON.stringify(value)) };
+    : { bytes: Buffer.from(stringify(value)) };
 }
 
 /** Undefined for an absent argument, and for an array or object that holds only such. */
-function fill(shape: Shape, args: Arguments): unknown {
-  if ("constant" in shape) return parseExact(shape.constant);
-  if ("template" in shape) return fillValue(shape.template, args);
+function fill(shape: Shape, values: Values): unknown {
+  if ("constant" in shape) return parse(shape.constant);
+  if ("template" in shape) return values.value(shape.template);
   if ("array" in shape) {
     const items = shape.array
-      .map((inner) => fill(inner, args))
+      .map((inner) => fill(inner, values))
       .filter((item) => item !== undefined);
     return shape.array.length === 0 || items.length > 0 ? items : undefined;
   }
   const fields = shape.object
-    .map(([key, inner]) => [key, fill(inner, args)])
+    .map(([key, inner]) => [key, fill(inner, values)])
     .filter(([, field]) => field !== undefined);
   return shape.object.length === 0 || fields.length > 0
     ? Object.fromEntries(fields)
@@ -80,37 +53,45 @@ function fill(shape: Shape, args: Arguments): unknown {
 }
 
 /** Undefined if there is no part, which the format does not allow. */
-function multipart(
+async function multipart(
   parts: Part[],
-  args: Arguments,
-  boundary: string,
-): Buffer | undefined {
-  const quote = (name: string): string =>
-    name.replace(/["\r\n\\]/g, encodeURIComponent);
-  const chunks: Buffer[] = [];
+  values: Values,
+): Promise<Content | undefined> {
+  const form = new FormData();
   for (const part of parts) {
-    for (const item of spread(fillValue(part.value, args))) {
-      let head = `--${boundary}\r\nContent-Disposition: form-data; name="${quote(part.name)}"`;
-      if (part.filename)
-        head += `; filename="${quote(fillText(part.filename, args) ?? part.name)}"`;
-      const contentType =
-        part.contentType ??
-        (isRecord(item)
-          ? "application/json"
-          : part.filename && "application/octet-stream");
-      if (contentType) head += `\r\nContent-Type: ${contentType}`;
-      chunks.push(
-        Buffer.from(`${head}\r\n\r\n`),
-        decode(toText(item), part.base64),
-        Buffer.from("\r\n"),
-      );
-    }
+    const value = values.value(part.value);
+    const items = part.deep
+      ? leaves(part.name, value)
+      : spread(value).map((item) => [part.name, item] as const);
+    const filename = part.filename && (values.text(part.filename) || part.name);
+    for (const [name, item] of items)
+      form.append(withoutBackslashes(name), partContent(part, item, filename));
   }
-  if (chunks.length === 0) return undefined;
-  return Buffer.concat([...chunks, Buffer.from(`--${boundary}--\r\n`)]);
+  if (form.keys().next().done) return undefined;
+  const encoded = new Response(form);
+  const boundary = encoded.headers.get("content-type")?.split("boundary=")[1];
+  return { bytes: Buffer.from(await encoded.arrayBuffer()), boundary };
 }
 
-function decode(text: string, isBase64: boolean): Buffer {
+function partContent(part: Part, item: unknown, filename = ""): string | File {
+  const text = toText(item);
+  let type = part.contentType;
+  if (isRecord(item)) type ??= "application/json";
+  if (filename || part.base64) type ??= "application/octet-stream";
+  // FormData would change the line ends of a plain string.
+  if (/[\r\n]/.test(text)) type ??= "text/plain; charset=utf-8";
+  if (type === undefined) return text;
+  return new File([decode(text, part.base64)], withoutBackslashes(filename), {
+    type,
+  });
+}
+
+/** Some servers read a backslash in a part's name as an escape. */
+function withoutBackslashes(name: string): string {
+  return name.replaceAll("\\", "%5C");
+}
+
+function decode(text: string, isBase64 = false): Buffer {
   if (!isBase64) return Buffer.from(text);
   try {
     // Unlike Buffer's own decoder, atob refuses what is not base64.

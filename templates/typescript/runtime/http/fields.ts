@@ -1,38 +1,30 @@
 // Spells a value as the `name=value` pairs of a query, a form or a cookie header.
 
-import { isRecord } from "../json.js";
+import { isRecord, stringify } from "../json.js";
+import type { Field } from "../manifest.js";
 import {
-  type Arguments,
-  type Template,
-  fillValue,
+  type Values,
   isAbsent,
   percentEncode,
   spread,
   toText,
 } from "../template.js";
 
-export interface Field {
-  name: string;
-  value: Template;
-  /** `name=a&name=b`; `name[key]=a`; JSON; HTTP Basic credentials; or one joined value. */
-  layout: "explode" | "deep" | "json" | "basic" | { join: string };
-}
-
 type Encode = (text: string) => string;
 
 export function pairs(
   { name, value: template, layout }: Field,
-  args: Arguments,
+  values: Values,
   encode: Encode,
 ): string[] {
   const pair = (key: string, item: unknown): string =>
     `${encode(key)}=${encode(toText(item))}`;
-  const value = fillValue(template, args);
+  const value = values.value(template);
   if (isAbsent(value)) return [];
-  if (layout === "json") return [pair(name, JSON.stringify(value))];
+  if (layout === "json") return [pair(name, stringify(value))];
   if (layout === "deep")
     return leaves(name, value).map((leaf) => pair(...leaf));
-  if (typeof layout === "object") {
+  if (typeof layout === "object" && "join" in layout) {
     const joined = join(value, layout.join, encode);
     return joined === undefined ? [] : [`${encode(name)}=${joined}`];
   }
@@ -42,8 +34,10 @@ export function pairs(
   );
 }
 
-export function urlEncoded(fields: Field[], args: Arguments): string {
-  return fields.flatMap((field) => pairs(field, args, percentEncode)).join("&");
+export function urlEncoded(fields: Field[], values: Values): string {
+  return fields
+    .flatMap((field) => pairs(field, values, percentEncode))
+    .join("&");
 }
 
 /** An array's items, or an object's keys and values in turn. Undefined when there are none. */
@@ -62,7 +56,8 @@ export function join(
     : undefined;
 }
 
-function leaves(name: string, value: unknown): [string, unknown][] {
+/** Each plain value inside `value`, named as in `name[key][0]`. */
+export function leaves(name: string, value: unknown): [string, unknown][] {
   if (isAbsent(value)) return [];
   if (typeof value !== "object") return [[name, value]];
   return Object.entries(value).flatMap(([key, inner]) =>

@@ -1,20 +1,12 @@
 // Builds a request from its plan. No argument can change where it goes.
 
-import { isRecord } from "../json.js";
-import { remember } from "../secrets.js";
-import {
-  type Arguments,
-  type Piece,
-  fillText,
-  fillValue,
-  isAbsent,
-  percentEncode,
-  pieceValue,
-  toText,
-} from "../template.js";
+import { isRecord, stringify } from "../json.js";
+import { hide } from "../logs.js";
+import type { Field, HttpPlan, Piece } from "../manifest.js";
+import type { Secrets } from "../secrets.js";
+import { type Values, isAbsent, percentEncode, toText } from "../template.js";
 import { buildBody } from "./body.js";
-import { type Field, join, pairs, urlEncoded } from "./fields.js";
-import type { Plan } from "./index.js";
+import { join, pairs, urlEncoded } from "./fields.js";
 
 export interface Request {
   method: string;
@@ -24,17 +16,20 @@ export interface Request {
   body?: Buffer;
 }
 
-export function buildRequest(plan: Plan, args: Arguments): Request {
-  const url = buildUrl(plan, args);
+export async function buildRequest(
+  plan: HttpPlan,
+  values: Values,
+  secrets: Secrets,
+): Promise<Request> {
+  const url = buildUrl(plan, values);
   const headers = new Map<string, string>();
-  const body = plan.body && buildBody(plan.body, args);
-  if (body)
-    headers.set(
-      "content-type",
-      plan.contentType + (body.boundary ? `; boundary=${body.boundary}` : ""),
-    );
-  for (const field of plan.headers) {
-    const text = headerText(field, args);
+  const body = plan.body && (await buildBody(plan.body, values));
+  if (body) {
+    const boundary = body.boundary ? `; boundary=${body.boundary}` : "";
+    headers.set("content-type", plan.contentType + boundary);
+  }
+  for (const field of plan.headers ?? []) {
+    const text = headerText(field, values, secrets);
     if (text === undefined) continue;
     if (/[^\t -~\x80-\uffff]/.test(text)) {
       throw new Error(
@@ -44,10 +39,10 @@ export function buildRequest(plan: Plan, args: Arguments): Request {
     // Headers are sent a byte to a character.
     headers.set(field.name.toLowerCase(), Buffer.from(text).toString("latin1"));
   }
-  const cookies = plan.cookies.flatMap((field) =>
-    pairs(field, args, encodeCookie),
+  const cookies = plan.cookies?.flatMap((field) =>
+    pairs(field, values, encodeCookie),
   );
-  if (cookies.length > 0)
+  if (cookies?.length)
     headers.set(
       "cookie",
       cookies.concat(headers.get("cookie") ?? []).join("; "),
@@ -55,42 +50,50 @@ export function buildRequest(plan: Plan, args: Arguments): Request {
   return { method: plan.method, url, headers, body: body?.bytes };
 }
 
-function buildUrl(plan: Plan, args: Arguments): URL {
-  const base = fillText(plan.baseUrl, args) ?? "";
-  const url = URL.canParse(base) ? new URL(base) : undefined;
+function buildUrl(plan: HttpPlan, values: Values): URL {
+  const url = URL.parse(values.text(plan.baseUrl) ?? "");
   if (!url || !/^https?:$/.test(url.protocol) || url.username || url.search) {
     throw new Error(
       "The base URL must be an http or https address with no credentials or query.",
     );
   }
-  const path = plan.path.map((piece) => pathText(piece, args)).join("");
+  const path = plan.path.map((piece) => pathText(piece, plan, values)).join("");
   if (path) url.pathname = url.pathname.replace(/\/+$/, "") + path;
-  url.search = urlEncoded(plan.query, args);
+  url.search = urlEncoded(plan.query ?? [], values);
   return url;
 }
 
-function pathText(piece: Piece, args: Arguments): string {
+function pathText(piece: Piece, plan: HttpPlan, values: Values): string {
   if (typeof piece === "string") return piece;
-  const text = join(pieceValue(piece, args), ",", percentEncode) ?? "";
-  if (["", ".", ".."].includes(text)) {
-    throw new Error(
-      `${"arg" in piece ? piece.arg : piece.env} must not be empty, "." or "..".`,
-    );
+  const name = "arg" in piece ? piece.arg : piece.env;
+  const text = join(values.piece(piece), ",", percentEncode) ?? "";
+  const isSegmented = plan.segmented?.includes(name);
+  const segments = isSegmented ? text.split("%2F") : [text];
+  if (segments.some((segment) => ["", ".", ".."].includes(segment))) {
+    const subject = isSegmented ? `Each segment of ${name}` : name;
+    throw new Error(`${subject} must not be empty, "." or "..".`);
   }
-  return text;
+  return segments.join("/");
 }
 
-function headerText(field: Field, args: Arguments): string | undefined {
-  const value = fillValue(field.value, args);
+function headerText(
+  field: Field,
+  values: Values,
+  secrets: Secrets,
+): string | undefined {
+  const { layout } = field;
+  const value = values.value(field.value);
   if (isAbsent(value)) return undefined;
-  if (field.layout === "json") return JSON.stringify(value);
-  if (field.layout === "basic") {
-    const credentials = Buffer.from(toText(value)).toString("base64");
-    remember(credentials);
+  if (layout === "json") return stringify(value);
+  if (typeof layout === "object" && "basic" in layout) {
+    const pair = `${toText(value)}:${values.text(layout.basic) ?? ""}`;
+    const credentials = Buffer.from(pair).toString("base64");
+    secrets.add(credentials);
+    hide(credentials);
     return `Basic ${credentials}`;
   }
-  return field.layout === "explode" && isRecord(value)
-    ? pairs(field, args, String).join(",")
+  return layout === "explode" && isRecord(value)
+    ? pairs(field, values, String).join(",")
     : join(value, ",", String);
 }
 

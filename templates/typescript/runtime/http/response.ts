@@ -1,99 +1,89 @@
 // Reads a reply within its size limit, and picks out the wanted part.
 
-import { pipeline } from "node:stream";
-import { TextDecoder } from "node:util";
-import { constants, createUnzip } from "node:zlib";
-import { isRecord, own } from "../json.js";
-import { Payload, WHOLE_BYTES, isText } from "../payload.js";
+import { normalizeEncoding } from "@exodus/bytes/encoding.js";
+import type { Job } from "../action.js";
+import {
+  type Bytes,
+  hasByteOrderMark,
+  isValid,
+  readLimit,
+  setBinary,
+  setText,
+} from "../content.js";
+import { stringify } from "../json.js";
+import type { HttpPlan } from "../manifest.js";
+import { Payload, exactJson } from "../payload.js";
 import { type Response, header } from "./client.js";
-import type { Plan } from "./index.js";
+import { graphqlData } from "./graphql.js";
+import { headerNotes } from "./notes.js";
+import { keepFields, select } from "./select.js";
+import { readBody } from "./unpack.js";
 
 const TEXT_TYPE = /^text\/|json$|[+/]xml$/;
 const BINARY_TYPE = /^(image|audio|video)\/|^application\/(pdf|octet-stream)/;
 
 export async function readResponse(
-  plan: Plan,
+  plan: HttpPlan,
   response: Response,
-  limit: number,
+  job: Job,
 ): Promise<Payload> {
-  const contentType = header(response, "content-type")?.toLowerCase() ?? "";
-  const mediaType = contentType.replace(/;.*/, "").trim();
-  const isLabelledText = TEXT_TYPE.test(mediaType);
-  const picks = plan.select.length > 0 || plan.fields.length > 0;
+  const status = response.statusCode;
+  const payload = new Payload(status, `HTTP ${status}`);
+  for (const name of Object.keys(response.headers))
+    payload.headers[name] = header(response, name) ?? "";
+  payload.notes = headerNotes(payload, plan.replyHeaders ?? []);
 
-  const payload = await readBody(
-    response,
-    isLabelledText && !picks ? limit : Math.max(limit, WHOLE_BYTES),
-  );
-  payload.status = `HTTP ${response.statusCode}`;
-  if (
-    isLabelledText ||
-    (!BINARY_TYPE.test(mediaType) && isText(payload.bytes))
-  ) {
-    payload.bytes = Buffer.from(decoderFor(contentType).decode(payload.bytes));
-  } else {
-    payload.binaryType = mediaType || "application/octet-stream";
-  }
+  const contentType = payload.headers["content-type"]?.toLowerCase() ?? "";
+  const type = contentType.replace(/;.*/, "").trim();
+  const label = /charset="?([^";]+)/.exec(contentType)?.[1];
+  const known = label === undefined ? null : normalizeEncoding(label);
+  const charset = known === "replacement" ? null : known;
+  const picks = Boolean(plan.graphql ?? plan.select ?? plan.fields);
+  const needsWhole = job.needsWhole || picks;
+  const limit = readLimit(job, needsWhole || !TEXT_TYPE.test(type));
+  const read = await readBody(response, limit);
+  if (isText(read, type, charset))
+    setText(payload, read, charset ?? "utf-8", { ...job, needsWhole });
+  else setBinary(payload, read, type);
 
-  if (response.statusCode >= 300) {
-    const when = header(response, "retry-after");
-    const message = isText(payload.bytes) ? payload.text() : "";
-    throw new Error(
-      `${payload.status}${when ? ` (Retry-After: ${when})` : ""}\n${message}`.trimEnd(),
-    );
+  if (status >= 300) {
+    const when = payload.headers["retry-after"];
+    const hint = when ? ` (Retry-After: ${when})` : "";
+    const message = payload.binaryType ? "" : payload.text();
+    throw new Error(`${payload.ending}${hint}\n${message}`.trimEnd());
   }
-  if (picks && payload.bytes.length > 0) {
-    const part = select(payload.whole().json(), plan.select);
-    if (part === undefined)
-      throw new Error(
-        `The reply has no /${plan.select.join("/")}:\n${payload.text()}`,
-      );
-    payload.bytes = Buffer.from(JSON.stringify(keepFields(part, plan.fields)));
-    payload.binaryType = undefined;
-  }
+  if (plan.graphql || (picks && payload.bytes.length > 0)) pick(payload, plan);
   return payload;
 }
 
-async function readBody(response: Response, limit: number): Promise<Payload> {
-  // Some APIs compress without being asked. A failure in the pipeline shows in the reading.
-  const isZipped = header(response, "content-encoding") === "gzip";
-  const stream = isZipped
-    ? pipeline(
-        response.body,
-        createUnzip({ finishFlush: constants.Z_SYNC_FLUSH }),
-        () => {},
-      )
-    : response.body;
-  try {
-    return await Payload.read(stream, limit, "leave");
-  } catch (cause) {
-    throw new Error("The reply broke off", { cause });
-  }
+/** Some servers declare a charset for everything, so a binary type or a NUL byte overrules it. */
+function isText(read: Bytes, type: string, charset: string | null): boolean {
+  if (TEXT_TYPE.test(type)) return true;
+  if (BINARY_TYPE.test(type)) return false;
+  if (hasByteOrderMark(read.bytes) || charset?.startsWith("utf-16"))
+    return true;
+  return (
+    !read.bytes.includes(0) && (charset !== null || isValid(read, "utf-8"))
+  );
 }
 
-function decoderFor(contentType: string): TextDecoder {
-  try {
-    return new TextDecoder(/charset="?([^";]+)/.exec(contentType)?.[1]);
-  } catch {
-    return new TextDecoder();
-  }
-}
-
-function select(value: unknown, [key, ...rest]: string[]): unknown {
-  if (key === undefined) return value;
-  if (!Array.isArray(value))
-    return isRecord(value) ? select(own(value, key), rest) : undefined;
-  return key === "*"
-    ? value.map((item) => select(item, rest) ?? null)
-    : select(value[Number(key)], rest);
-}
-
-function keepFields(value: unknown, names: string[]): unknown {
-  if (names.length === 0) return value;
-  if (Array.isArray(value)) return value.map((item) => keepFields(item, names));
-  return isRecord(value)
-    ? Object.fromEntries(
-        Object.entries(value).filter(([name]) => names.includes(name)),
-      )
-    : value;
+function pick(
+  payload: Payload,
+  { select: keys = [], fields = [], graphql }: HttpPlan,
+): void {
+  const part = select(
+    graphql ? graphqlData(payload) : exactJson(payload),
+    keys,
+  );
+  if (part === undefined)
+    throw new Error(
+      `The call ran, but its reply has no /${keys.join("/")}:\n${payload.text()}`,
+    );
+  const kept = keepFields(part, fields);
+  if (kept === undefined)
+    throw new Error(
+      `The call ran, but its reply has none of the tool's fields:\n${stringify(part)}`,
+    );
+  payload.bytes = Buffer.from(stringify(kept));
+  payload.binaryType = undefined;
 }

@@ -3,7 +3,8 @@
 import { createHash, timingSafeEqual } from "node:crypto";
 import { type JWTPayload, errors, jwtVerify } from "jose";
 import type { Caller } from "../context.js";
-import { type OAuth, type Tool, manifest } from "../manifest.js";
+import type { Manifest, OAuth, Tool } from "../manifest.js";
+import type { Settings } from "../settings.js";
 import type { Config } from "./config.js";
 import { issuerKeys } from "./keys.js";
 import { Refusal } from "./refusal.js";
@@ -32,13 +33,18 @@ export type Guard = (
   resource: URL,
 ) => Promise<Caller | undefined>;
 
-export function createGuard(auth: Config["auth"]): Guard {
-  return "token" in auth ? tokenGuard(auth.token) : oauthGuard(auth);
+export function createGuard(auth: Config["auth"], settings: Settings): Guard {
+  return "token" in auth ? tokenGuard(auth.token) : oauthGuard(auth, settings);
 }
 
 /** RFC 9728: tells a client where to sign in. */
-export function metadata({ issuer }: OAuth, resource: URL): object {
-  const scopes = new Set(manifest.tools.flatMap((tool) => tool.scopes ?? []));
+export function metadata(
+  manifest: Manifest,
+  { issuer }: OAuth,
+  resource: URL,
+): object {
+  const all = manifest.tools.flatMap((tool) => tool.scopes ?? []);
+  const scopes = new Set(all.map(({ name }) => name));
   return {
     resource: resource.href,
     resource_name: manifest.info.name,
@@ -53,8 +59,9 @@ export function checkScopes(
   { scopes = [] }: Tool,
   resource: URL,
 ): void {
-  if (scopes.every((scope) => caller.scopes.includes(scope))) return;
-  const scope = scopes.join(" ");
+  const has = (claim: string): boolean => caller.scopes.includes(claim);
+  if (scopes.every(({ claims }) => claims.some(has))) return;
+  const scope = scopes.map(({ name }) => name).join(" ");
   const fields = ['error="insufficient_scope"', `scope="${scope}"`];
   throw challenge(
     403,
@@ -78,8 +85,8 @@ function digest(text: string): Buffer {
   return createHash("sha256").update(text).digest();
 }
 
-function oauthGuard({ issuer, audience }: OAuth): Guard {
-  const keys = issuerKeys(issuer);
+function oauthGuard({ issuer, audience }: OAuth, settings: Settings): Guard {
+  const keys = issuerKeys(issuer, settings);
   const options = {
     issuer,
     audience,

@@ -1,8 +1,8 @@
 // The HTTP server's settings. A wrong one stops it before it listens.
 
-import { type OAuth, manifest } from "../manifest.js";
-import { remember } from "../secrets.js";
-import { setting } from "../settings.js";
+import type { OAuth } from "../manifest.js";
+import type { Runtime } from "../runtime.js";
+import type { Settings } from "../settings.js";
 
 export const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"];
 
@@ -19,31 +19,30 @@ export interface Config {
   readTimeoutMs: number;
 }
 
-export function readConfig(): Config {
-  const given = setting("MCP_PUBLIC_URL") ?? manifest.url;
+export function readConfig({ manifest, settings }: Runtime): Config {
+  const given = settings.get("MCP_PUBLIC_URL") ?? manifest.url;
   const publicUrl = given ? url("MCP_PUBLIC_URL", given) : undefined;
   const own = publicUrl ? [publicUrl] : [];
-  const hosts = [...own, ...urls("MCP_ALLOWED_HOSTS")];
-  const origins = [...own, ...urls("MCP_ALLOWED_ORIGINS")];
+  const hosts = [...own, ...urls(settings, "MCP_ALLOWED_HOSTS")];
+  const origins = [...own, ...urls(settings, "MCP_ALLOWED_ORIGINS")];
   return {
-    host: setting("HOST") ?? "127.0.0.1",
-    port: integer("PORT", 3000, 0, 65535),
-    auth: readAuth(),
+    host: settings.get("HOST") ?? "127.0.0.1",
+    port: integer(settings, "PORT", 3000, 0, 65535),
+    auth: readAuth(settings, manifest.oauth),
     publicUrl,
     hosts: [...LOOPBACK, ...hosts.map(({ hostname }) => hostname)],
     origins: origins.map(({ origin }) => origin),
-    maxBodyBytes: integer("MCP_MAX_BODY_BYTES", 4 << 20, 1, 1 << 28),
-    maxCalls: integer("MCP_MAX_CALLS", 256, 1, 4096),
-    readTimeoutMs: integer("MCP_READ_TIMEOUT", 10, 1, 60) * 1000,
+    maxBodyBytes: integer(settings, "MCP_MAX_BODY_BYTES", 4 << 20, 1, 1 << 28),
+    maxCalls: integer(settings, "MCP_MAX_CALLS", 256, 1, 4096),
+    readTimeoutMs: integer(settings, "MCP_READ_TIMEOUT", 10, 1, 60) * 1000,
   };
 }
 
 /** OAuth turns the shared token off, so that a leftover one is no way round the scopes. */
-function readAuth(): Config["auth"] {
-  const token = setting("MCP_AUTH_TOKEN")?.trim();
-  if (token) remember(token);
-  const issuer = setting("MCP_OAUTH_ISSUER") ?? manifest.oauth?.issuer;
-  const audience = setting("MCP_OAUTH_AUDIENCE") ?? manifest.oauth?.audience;
+function readAuth(settings: Settings, oauth?: OAuth): Config["auth"] {
+  const token = settings.get("MCP_AUTH_TOKEN")?.trim();
+  const issuer = settings.get("MCP_OAUTH_ISSUER") ?? oauth?.issuer;
+  const audience = settings.get("MCP_OAUTH_AUDIENCE") ?? oauth?.audience;
   if (issuer && audience) {
     secureUrl("The OAuth issuer", issuer);
     return { issuer, audience };
@@ -74,20 +73,21 @@ function url(name: string, text: string): URL {
 }
 
 /** A list with commas. An item with no scheme is taken as https. */
-function urls(name: string): URL[] {
-  const items = setting(name)?.match(/[^,\s]+/g) ?? [];
+function urls(settings: Settings, name: string): URL[] {
+  const items = settings.get(name)?.match(/[^,\s]+/g) ?? [];
   return items.map((item) =>
     url(name, item.includes("://") ? item : `https://${item}`),
   );
 }
 
 function integer(
+  settings: Settings,
   name: string,
   usual: number,
   least: number,
   most: number,
 ): number {
-  const value = Number(setting(name) ?? usual);
+  const value = Number(settings.get(name) ?? usual);
   if (Number.isInteger(value) && value >= least && value <= most) return value;
   throw new Error(`${name} must be a whole number from ${least} to ${most}.`);
 }

@@ -8,6 +8,7 @@ import {
   errors,
 } from "jose";
 import { isRecord } from "../json.js";
+import type { Settings } from "../settings.js";
 import { secureUrl } from "./config.js";
 import { Refusal } from "./refusal.js";
 
@@ -19,7 +20,10 @@ const PAUSE_MS = 1000;
 const FETCH_TIMEOUT_MS = 5000;
 
 /** Finds a token's key. One that is unknown may be new, so the keys are fetched again. */
-export function issuerKeys(issuer: string): JWTVerifyGetKey {
+export function issuerKeys(
+  issuer: string,
+  settings: Settings,
+): JWTVerifyGetKey {
   let keys: JWTVerifyGetKey | undefined;
   let pending: Promise<void> | undefined;
   let triedAt = 0;
@@ -28,7 +32,7 @@ export function issuerKeys(issuer: string): JWTVerifyGetKey {
   async function refresh(): Promise<void> {
     await sleep(Math.max(0, triedAt + PAUSE_MS - Date.now()));
     try {
-      keys = createLocalJWKSet(await fetchKeys(issuer));
+      keys = createLocalJWKSet(await fetchKeys(issuer, settings));
       staleAt = Date.now() + FRESH_MS;
     } catch (error) {
       console.error(`Could not fetch the issuer's keys: ${String(error)}`);
@@ -50,26 +54,35 @@ export function issuerKeys(issuer: string): JWTVerifyGetKey {
   };
 }
 
-async function fetchKeys(issuer: string): Promise<JSONWebKeySet> {
+async function fetchKeys(
+  issuer: string,
+  settings: Settings,
+): Promise<JSONWebKeySet> {
   const { origin, pathname } = new URL(issuer);
   const path = pathname.replace(/\/$/, "");
   const metadata = await fetchJson(
     `${origin}/.well-known/oauth-authorization-server${path}`,
-  ).catch(() => fetchJson(`${origin}${path}/.well-known/openid-configuration`));
+    settings,
+  ).catch(() =>
+    fetchJson(`${origin}${path}/.well-known/openid-configuration`, settings),
+  );
   if (!isRecord(metadata) || typeof metadata.jwks_uri !== "string")
     throw new Error("its metadata has no jwks_uri");
   if (metadata.issuer !== issuer)
     throw new Error(`it calls itself ${JSON.stringify(metadata.issuer)}`);
   const address = secureUrl("Its jwks_uri", metadata.jwks_uri);
-  return (await fetchJson(address.href)) as JSONWebKeySet;
+  return (await fetchJson(address.href, settings)) as JSONWebKeySet;
 }
 
-async function fetchJson(address: string): Promise<unknown> {
+async function fetchJson(
+  address: string,
+  settings: Settings,
+): Promise<unknown> {
   const { dispatcher } = await import("../agent.js");
-  const { origin, pathname, search } = new URL(address);
-  const { statusCode, body } = await dispatcher().request({
-    origin,
-    path: pathname + search,
+  const url = new URL(address);
+  const { statusCode, body } = await dispatcher(url, settings).request({
+    origin: url.origin,
+    path: url.pathname + url.search,
     method: "GET",
     signal: AbortSignal.timeout(FETCH_TIMEOUT_MS),
   });

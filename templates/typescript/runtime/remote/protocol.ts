@@ -1,67 +1,83 @@
 // Hands one message to the SDK. Nothing is kept from one to the next.
 
 import {
-  type AuthInfo,
+  type McpHttpHandler,
   ProtocolErrorCode,
-  WebStandardStreamableHTTPServerTransport,
+  classifyInboundRequest,
   createMcpHandler,
-  isLegacyRequest,
 } from "@modelcontextprotocol/server";
-import type { Caller } from "../context.js";
+import { unmark } from "../json.js";
+import type { Client, Runtime } from "../runtime.js";
 import { createServer } from "../server.js";
+import { Exchange, type Post } from "./exchange.js";
+import { sendJson } from "./refusal.js";
 
-const modern = createMcpHandler(
-  ({ authInfo }) => createServer(authInfo?.extra?.caller as Caller | undefined),
-  { legacy: "reject" },
-);
+export class Protocol {
+  readonly #modern: McpHttpHandler;
 
-export async function exchange(
-  request: Request,
-  parsedBody: Record<string, unknown>,
-  caller: Caller | undefined,
-): Promise<Response> {
-  if (await isLegacyRequest(request, parsedBody))
-    return legacy(request, parsedBody, caller);
-  // The lists never change, so no client needs to hold a stream open.
-  if (parsedBody.method === "subscriptions/listen") {
+  constructor(private readonly runtime: Runtime) {
+    this.#modern = createMcpHandler(
+      ({ authInfo }) =>
+        createServer(runtime, authInfo?.extra?.client as Client),
+      { legacy: "reject" },
+    );
+  }
+
+  async answer(post: Post): Promise<void> {
+    const { message, headers, response } = post;
+    const { kind } = classifyInboundRequest({
+      httpMethod: "POST",
+      protocolVersionHeader: headers["mcp-protocol-version"],
+      mcpMethodHeader: headers["mcp-method"],
+      mcpNameHeader: headers["mcp-name"],
+      body: message,
+    });
+    if (kind === "legacy") return this.#answerAfterHandshake(post);
+    if (message.method !== "subscriptions/listen")
+      return this.#answerModern(post);
+    // The lists never change, so no client needs to hold a stream open.
     const error = {
       code: ProtocolErrorCode.MethodNotFound,
       message: "Method not found",
     };
-    return Response.json(
-      { jsonrpc: "2.0", id: parsedBody.id, error },
-      { status: 404 },
-    );
+    sendJson(response, 404, { jsonrpc: "2.0", id: message.id, error });
   }
-  // The token stays behind, so that nothing can pass it upstream.
-  const authInfo: AuthInfo = {
-    token: "",
-    clientId: "",
-    scopes: [],
-    extra: { caller },
-  };
-  return modern.fetch(request, { parsedBody, authInfo });
-}
 
-/** The SDK's own fallback answers with an event stream, which is slower and which proxies buffer. */
-async function legacy(
-  request: Request,
-  parsedBody: unknown,
-  caller: Caller | undefined,
-): Promise<Response> {
-  const server = createServer(caller);
-  const transport = new WebStandardStreamableHTTPServerTransport({
-    sessionIdGenerator: undefined,
-    enableJsonResponse: true,
-  });
-  await server.connect(transport);
-  try {
-    return await new Promise((resolve, reject) => {
-      request.signal.throwIfAborted();
-      request.signal.addEventListener("abort", reject);
-      transport.handleRequest(request, { parsedBody }).then(resolve, reject);
+  async #answerAfterHandshake(post: Post): Promise<void> {
+    const exchange = new Exchange(post);
+    const server = createServer(this.runtime, post.client);
+    await server.connect(exchange);
+    await exchange.deliver();
+    // Closing cancels a call whose client has left.
+    if (!post.response.writableEnded) await server.close();
+  }
+
+  async #answerModern({
+    message,
+    headers,
+    resource,
+    client,
+    response,
+  }: Post): Promise<void> {
+    const left = new AbortController();
+    response.on("close", () => response.writableEnded || left.abort());
+    const request = new Request(resource, {
+      method: "POST",
+      headers,
+      signal: left.signal,
     });
-  } finally {
-    await server.close();
+    const authInfo = { token: "", clientId: "", scopes: [], extra: { client } };
+    const reply = await this.#modern.fetch(request, {
+      parsedBody: message,
+      authInfo,
+    });
+    response.statusCode = reply.status;
+    response.setHeaders(reply.headers);
+    if (reply.headers.get("content-type") !== "text/event-stream")
+      return void response.end(unmark(await reply.text()));
+    // Each chunk is one whole event.
+    for await (const chunk of reply.body ?? [])
+      response.write(unmark(Buffer.from(chunk).toString()));
+    response.end();
   }
 }

@@ -1,5 +1,8 @@
 // A request that is turned away before the SDK sees it.
 
+import type { ServerResponse } from "node:http";
+import { stringify } from "../json.js";
+
 export class Refusal extends Error {
   constructor(
     readonly status: number,
@@ -14,9 +17,22 @@ export class Refusal extends Error {
     return new Refusal(503, message, { "retry-after": "1" });
   }
 
-  toResponse(): Response {
+  send(response: ServerResponse): void {
     const { status, headers, code, message } = this;
-    const body = { jsonrpc: "2.0", id: null, error: { code, message } };
-    return Response.json(body, { status, headers });
+    response.setHeaders(new Map(Object.entries(headers)));
+    sendJson(response, status, {
+      jsonrpc: "2.0",
+      id: null,
+      error: { code, message },
+    });
   }
+}
+
+export function sendJson(
+  response: ServerResponse,
+  status: number,
+  body: object,
+): void {
+  response.statusCode = status;
+  response.setHeader("content-type", "application/json").end(stringify(body));
 }

@@ -1,8 +1,8 @@
 // One request, from its headers to its log line.
 
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { isRecord } from "../json.js";
-import { findTool } from "../manifest.js";
+import { isRecord, parseValues } from "../json.js";
+import type { Runtime } from "../runtime.js";
 import {
   METADATA_PATH,
   type Guard,
@@ -11,8 +11,8 @@ import {
   metadata,
 } from "./auth.js";
 import { type Config, LOOPBACK } from "./config.js";
-import { exchange } from "./protocol.js";
-import { Refusal } from "./refusal.js";
+import { Protocol } from "./protocol.js";
+import { Refusal, sendJson } from "./refusal.js";
 
 /** What proxies log for a client that left before its answer. */
 const CLIENT_LEFT = 499;
@@ -27,10 +27,15 @@ interface Notes {
 
 export class Routes {
   private readonly guard: Guard;
+  private readonly protocol: Protocol;
   private calls = 0;
 
-  constructor(private readonly config: Config) {
-    this.guard = createGuard(config.auth);
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly config: Config,
+  ) {
+    this.guard = createGuard(config.auth, runtime.settings);
+    this.protocol = new Protocol(runtime);
   }
 
   async handle(
@@ -39,48 +44,57 @@ export class Routes {
   ): Promise<void> {
     const started = Date.now();
     const notes: Notes = {};
-    const left = new AbortController();
-    response.on("close", () => {
-      if (!response.writableEnded) left.abort();
-    });
-    const reply = await this.route(request, left.signal, notes).catch(
-      (error: unknown) => {
-        if (error instanceof Refusal) return error.toResponse();
-        if (!left.signal.aborted) console.error(error);
-        return new Refusal(500, "The server failed.").toResponse();
-      },
-    );
-    const body = await reply.text();
-    const status = left.signal.aborted ? CLIENT_LEFT : reply.status;
+    try {
+      await this.route(request, response, notes);
+    } catch (error) {
+      const isRefusal = error instanceof Refusal;
+      if (!isRefusal && !response.destroyed) console.error(error);
+      if (response.headersSent) response.end();
+      else
+        (isRefusal ? error : new Refusal(500, "The server failed.")).send(
+          response,
+        );
+    }
+    const status =
+      response.destroyed && !response.writableFinished
+        ? CLIENT_LEFT
+        : response.statusCode;
     const { method } = request;
     const ms = Date.now() - started;
     process.stderr.write(
       `${JSON.stringify({ time: started, method, status, ms, ...notes })}\n`,
     );
-    response.statusCode = status;
-    response.setHeaders(reply.headers).end(body);
   }
 
   private async route(
     request: IncomingMessage,
-    signal: AbortSignal,
+    response: ServerResponse,
     notes: Notes,
-  ): Promise<Response> {
+  ): Promise<void> {
     const [path = ""] = (request.url ?? "").split("?", 1);
     // A load balancer asks by IP address, and has no token.
     if (path === "/health") {
       notes.path = path;
-      return Response.json({ status: "ok" });
+      return sendJson(response, 200, { status: "ok" });
     }
     const resource = this.locate(request);
     const { auth } = this.config;
     if (path.startsWith(METADATA_PATH) && "issuer" in auth) {
       notes.path = METADATA_PATH;
-      return Response.json(metadata(auth, resource));
+      return sendJson(
+        response,
+        200,
+        metadata(this.runtime.manifest, auth, resource),
+      );
     }
     if (path !== "/mcp") throw new Refusal(404, "The server is at /mcp.");
     notes.path = path;
-    const caller = await this.guard(request.headers.authorization, resource);
+    // The token stays behind, so that nothing can pass it upstream.
+    const { authorization, ...headers } = request.headers as Record<
+      string,
+      string
+    >;
+    const caller = await this.guard(authorization, resource);
     notes.caller = caller?.subject ?? caller?.clientId;
     if (request.method !== "POST")
       throw new Refusal(405, "The server is stateless: use POST.", {
@@ -93,17 +107,26 @@ export class Routes {
       const message = parse(await this.readBody(request));
       const { method, params } = message;
       const isCall = method === "tools/call" && isRecord(params);
-      const tool = isCall ? findTool(params.name as string) : undefined;
+      const tool = isCall
+        ? this.runtime.findTool(params.name as string)
+        : undefined;
       notes.rpc =
         typeof method === "string"
           ? /^[a-z/]{1,40}$/i.exec(method)?.[0]
           : undefined;
       notes.tool = tool?.definition.name;
       if (caller && tool) checkScopes(caller, tool, resource);
-      const { authorization: _token, ...rest } = request.headers;
-      const headers = rest as Record<string, string>;
-      const bare = new Request(resource, { method: "POST", headers, signal });
-      return await exchange(bare, message, caller);
+      const client = {
+        caller,
+        settings: this.runtime.settings.forRequest(headers),
+      };
+      await this.protocol.answer({
+        message,
+        headers,
+        resource,
+        client,
+        response,
+      });
     } finally {
       this.calls -= 1;
     }
@@ -157,7 +180,7 @@ export class Routes {
 function parse(body: Buffer): Record<string, unknown> {
   let message: unknown;
   try {
-    message = JSON.parse(body.toString());
+    message = parseValues(body.toString());
   } catch {
     throw new Refusal(400, "The body is not JSON.", {}, -32700);
   }

@@ -1,0 +1,77 @@
+// What all of a server's calls share.
+
+import { dirname } from "node:path";
+import type { Perform } from "./action.js";
+import type { AnyHandler, Caller } from "./context.js";
+import { hideAlways } from "./logs.js";
+import type { Manifest, Tool } from "./manifest.js";
+import { Secrets } from "./secrets.js";
+import { Settings } from "./settings.js";
+import type { State } from "./state.js";
+
+/** A module is loaded on first use, as a client waits for the tool list before anything else. */
+export type Load<Module> = () => Promise<Module>;
+
+export type LoadHandler = Load<{ handler: AnyHandler }>;
+
+/** The code behind the manifest. */
+export interface Handlers {
+  /** The user's handlers, by their tools' names. */
+  tools: Map<string, LoadHandler>;
+  lifecycle?: Load<Lifecycle>;
+  http?: Load<{ perform: Perform<"http"> }>;
+  command?: Load<{ perform: Perform<"command"> }>;
+}
+
+/** The user's `src/setup.ts`. */
+export interface Lifecycle {
+  setup(env: never): unknown;
+  teardown?(state: never): unknown;
+}
+
+/** How clients reach the server. */
+export interface Listener {
+  /** True for stdio, where one client starts the server and chooses its environment. */
+  isLocal: boolean;
+  listen(runtime: Runtime): Promise<void>;
+}
+
+/** Who makes a request. */
+export interface Client {
+  caller: Caller | undefined;
+  /** The server's settings, with what this client sent for itself. */
+  settings: Settings;
+}
+
+export class Runtime {
+  readonly manifest: Manifest;
+  readonly settings: Settings;
+  readonly secrets: Secrets;
+  /** Made by the first call that needs it. */
+  state: State | undefined;
+  #isExiting = false;
+
+  constructor(
+    manifest: string,
+    readonly handlers: Handlers,
+    isLocal: boolean,
+  ) {
+    this.manifest = JSON.parse(manifest) as Manifest;
+    // The bundle is in dist/. A client may start it in any folder.
+    const folder = dirname(import.meta.dirname);
+    this.settings = Settings.read(folder, this.manifest.variables, isLocal);
+    this.secrets = new Secrets(this.settings.secrets());
+    hideAlways(this.settings.secrets());
+  }
+
+  findTool(name: string): Tool | undefined {
+    return this.manifest.tools.find((tool) => tool.definition.name === name);
+  }
+
+  /** Runs the user's `teardown`. An exit, unlike death by a signal, also ends running commands. */
+  exit(): void {
+    if (this.#isExiting) return;
+    this.#isExiting = true;
+    void Promise.resolve(this.state?.close()).then(() => process.exit());
+  }
+}
