@@ -11,6 +11,7 @@ from bench import NOWHERE, Bench
 from measure import BARE_ENVIRONMENT, Cost, first_list, in_turn, print_header, print_row, run
 
 GENERATOR = ["openapi-mcp-generator@4.0.1"]
+INSTALLER = ["add-mcp@2.4.0"]
 SDK = ["@modelcontextprotocol/server@2.6.0", "zod@4", "typescript@7", "@types/node@20"]
 NPM_INSTALL = ["npm", "install", "--prefer-offline", "--no-audit", "--no-fund"]
 
@@ -172,7 +173,37 @@ def rust_builds(bench: Bench) -> None:
     shutil.rmtree(folder)
 
 
-PARTS = {"openapi": from_openapi, "start": start_up, "lint": lint, "rust": rust_builds}
+def clients(bench: Bench) -> None:
+    installer = install(bench, "installer", INSTALLER) / "node_modules/.bin/add-mcp"
+    files = {
+        "claude-code": ".claude.json",
+        "codex": ".codex/config.toml",
+        "cursor": ".cursor/mcp.json",
+    }
+
+    def register(command: list[str | Path]) -> Cost:
+        home = bench.fresh("clients")
+        cost = run(command, home, {**BARE_ENVIRONMENT, "HOME": str(home)})
+        assert all("notes" in (home / file).read_text() for file in files.values())
+        return cost
+
+    ours = [bench.binary, "add", "notes", *(f"--client={name}" for name in files), "--", "node"]
+    theirs = [installer, "node --version", "--name=notes", "--global", "--yes"]
+    costs = in_turn(
+        21,
+        partial(register, [*ours, "--version"]),
+        partial(register, [*theirs, *(f"--agent={name}" for name in files)]),
+    )
+    report("register a server in three clients", "add-mcp", 10, costs)
+
+
+PARTS = {
+    "openapi": from_openapi,
+    "start": start_up,
+    "lint": lint,
+    "rust": rust_builds,
+    "clients": clients,
+}
 
 
 def compare(bench: Bench, parts: list[str]) -> None:

@@ -254,6 +254,7 @@ fn variables(server: &Server) -> Vec<Diagnostic> {
             // A shell, or a program such as mcp-remote, expands its own arguments.
             let is_passed_on = found.field == Field::Argument
                 && bare.is_none()
+                && name != "workspaceFolder"
                 && (runs_shell || entry.env().any(|(key, _)| key == name));
             if is_passed_on
                 || host

@@ -1,20 +1,16 @@
 //! Gemini CLI. It reports a field that it does not know as invalid.
 
-use super::host::{Format, Host, Timeout};
+use std::path::PathBuf;
+
+use super::host::{Format, Host, Timeout, read_state};
 use super::launch::Transport::{Sse, Stdio, StreamableHttp};
-use super::machine::TimeoutUnit;
+use super::machine::{Machine, TimeoutUnit};
 use super::variables::Notation;
 
 pub(super) const HOST: Host = Host {
     id: "gemini",
     title: "Gemini CLI",
-    global: |machine| {
-        vec![
-            machine
-                .folder_or("GEMINI_CLI_HOME", "")
-                .join(".gemini/settings.json"),
-        ]
-    },
+    global: |machine| vec![folder(machine).join("settings.json")],
     project: &[".gemini/settings.json"],
     format: Format::JsonWithComments,
     types: &[
@@ -28,6 +24,7 @@ pub(super) const HOST: Host = Host {
     has_cwd: true,
     url_keys: &["url", "httpUrl"],
     notation: Notation::Shell,
+    switched_off,
     disabled_tools_key: Some("excludeTools"),
     approval_keys: &["trust"],
     timeout: Some(Timeout {
@@ -43,3 +40,14 @@ pub(super) const HOST: Host = Host {
     project_hint: "Start Gemini CLI in the project's root, and trust the folder.",
     ..Host::USUAL
 };
+
+fn folder(machine: &Machine) -> PathBuf {
+    machine.folder_or("GEMINI_CLI_HOME", "").join(".gemini")
+}
+
+/// What `gemini mcp disable` has recorded.
+fn switched_off(machine: &Machine) -> Vec<String> {
+    let states = read_state(&folder(machine).join("mcp-server-enablement.json"));
+    let off = (states.as_object().into_iter().flatten()).filter(|(_, it)| it["enabled"] == false);
+    off.map(|(name, _)| name.clone()).collect()
+}

@@ -1,14 +1,16 @@
 //! What bob-mcp has to know of a client.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Serialize, Serializer};
+use serde_json::Value;
 
 use super::launch::Transport;
 use super::machine::{Machine, Scope, TimeoutUnit};
 use super::variables::Notation;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::document::Document;
 
 pub struct Host {
     /// As `--client` takes it.
@@ -42,6 +44,8 @@ pub struct Host {
 
     /// The field that switches a server off, and the value that does so.
     pub switch: Option<(&'static str, bool)>,
+    /// The servers that the user has switched off somewhere other than in their entries.
+    pub switched_off: fn(&Machine) -> Vec<String>,
     pub disabled_tools_key: Option<&'static str>,
     pub approved_tools_key: Option<&'static str>,
     /// Other fields by which tools run without a question.
@@ -120,6 +124,7 @@ impl Host {
         notation: Notation::Plain,
         forwarding: None,
         switch: None,
+        switched_off: |_| Vec::new(),
         disabled_tools_key: None,
         approved_tools_key: None,
         approval_keys: &[],
@@ -208,6 +213,11 @@ impl Host {
         Diagnostic::error(format!("an entry of {self} has no field for {setting}"))
             .help(format!("look for that in the settings of {self} itself"))
     }
+}
+
+/// One of a client's own JSON files, or `null` if it cannot be read.
+pub(super) fn read_state(path: &Path) -> Value {
+    Document::read(path).map_or(Value::Null, |document| document.value().clone())
 }
 
 impl PartialEq for Host {

@@ -42,6 +42,8 @@ pub struct Server {
     pub table: String,
     pub standing: Standing,
     pub is_object: bool,
+    /// True if it is switched off, in its entry or in its client's own state.
+    pub is_disabled: bool,
     /// What `${workspaceFolder}` stands for.
     pub workspace: PathBuf,
     /// The place of its name.
@@ -219,6 +221,10 @@ fn servers_in(machine: &Machine, files: &[Arc<ConfigFile>]) -> Vec<Server> {
     };
     let mut tables: Vec<_> = files.iter().flat_map(tables).collect();
     tables.sort_by_cached_key(|table| (is_elsewhere(table), table.folder.is_none()));
+    let off = files
+        .first()
+        .map(|file| (file.host.switched_off)(machine))
+        .unwrap_or_default();
     let mut servers = Vec::new();
     let mut last_seen: HashMap<&str, (&ConfigFile, Node<'_>)> = HashMap::new();
     for table in &tables {
@@ -243,9 +249,12 @@ fn servers_in(machine: &Machine, files: &[Arc<ConfigFile>]) -> Vec<Server> {
             if file.is_read || file.scope == Scope::Global {
                 last_seen.insert(name, (file, node));
             }
+            let entry = Entry::new(file.host, node.value());
             servers.push(Server {
+                is_disabled: entry.is_disabled()
+                    || off.iter().any(|it| it.eq_ignore_ascii_case(name)),
                 name: name.to_owned(),
-                entry: Entry::new(file.host, node.value()),
+                entry,
                 file: Arc::clone(file),
                 table: table.pointer.clone(),
                 standing,
@@ -277,7 +286,7 @@ impl Server {
 
     /// Whether its client would start it.
     pub fn is_active(&self) -> bool {
-        self.standing == Standing::InEffect && !self.entry.is_disabled()
+        self.standing == Standing::InEffect && !self.is_disabled
     }
 
     /// A command that names this server, as in `bob-mcp enable NAME --client codex`.

@@ -2,12 +2,14 @@
 
 mod support;
 
+mod architecture;
 mod bad_input;
 mod cli;
 mod config;
 mod docs;
 mod fuzz;
 mod import;
+mod library;
 mod link;
 mod lint;
 mod project;

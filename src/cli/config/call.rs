@@ -148,7 +148,7 @@ impl Call {
         let mut disabled = server.entry.tools(ToolList::Disabled).into_iter();
         let reason = if server.standing == Standing::Unread {
             "its entry is in a file that it is not known to read"
-        } else if server.entry.is_disabled() {
+        } else if server.is_disabled {
             "the server is disabled"
         } else if disabled.any(|tool| Some(tool) == self.tool.as_deref()) {
             "the tool is disabled"

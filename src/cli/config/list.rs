@@ -52,7 +52,7 @@ fn state(server: &Server) -> &'static str {
         Standing::ShadowedBy(_) => "shadowed",
         Standing::Unread => "unread",
         Standing::Elsewhere => "elsewhere",
-        Standing::InEffect if server.entry.is_disabled() => "disabled",
+        Standing::InEffect if server.is_disabled => "disabled",
         Standing::InEffect => "enabled",
     }
 }

@@ -6,7 +6,7 @@ use crate::cli::{Format, Outcome, output};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::shell_word;
 use crate::generate::Language;
-use crate::hosts::{self, BOB, Scope};
+use crate::hosts::{self, BOB, Host, Notation, Scope};
 use crate::ops::{self, Options, Summary};
 use crate::project::hosting::{self, Auth};
 use crate::project::{Change, Project, Settings, Survey, Verb};
@@ -189,8 +189,14 @@ fn next_steps(summary: &Summary, options: &Options) -> Vec<String> {
     let mut steps = Vec::new();
     if !summary.unset.is_empty() {
         let names = summary.unset.join(", ");
+        let needs_stored =
+            |host: &&&Host| host.notation == Notation::Plain && host.forwarding.is_none();
+        let reason = match settings.clients.iter().find(needs_stored) {
+            Some(host) => format!("Since {host} cannot pass on {names}"),
+            None => format!("Unless {client}'s environment has {names}"),
+        };
         steps.push(format!(
-            "Unless {client}'s environment has {names}, run this in a terminal to be asked: {sync}"
+            "{reason}, run this in a terminal to be asked: {sync}"
         ));
     }
     if !survey.unwritten.is_empty() {

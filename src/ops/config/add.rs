@@ -58,7 +58,7 @@ pub fn add(
             Some(server) => {
                 let mut entry =
                     copied_entry(launch.clone(), server, host, workspace, &mut warnings)?;
-                warnings.extend(copy_settings(machine, &server.entry, &mut entry));
+                warnings.extend(copy_settings(machine, server, &mut entry));
                 entry
             }
         };
@@ -195,9 +195,10 @@ fn copied_entry(
 }
 
 /// Copies what is switched off and the timeout, and warns of every field that is left behind.
-fn copy_settings(machine: &Machine, from: &Entry, to: &mut Entry) -> Option<Diagnostic> {
+fn copy_settings(machine: &Machine, server: &Server, to: &mut Entry) -> Option<Diagnostic> {
+    let from = &server.entry;
     let mut copied: Vec<&str> = from.host.launch_keys().collect();
-    if !from.is_disabled() || to.set_disabled(true).is_ok() {
+    if !server.is_disabled || to.set_disabled(true).is_ok() {
         copied.extend(from.host.switch.map(|(key, _)| key));
     }
     let mut disabled = from.tools(ToolList::Disabled).into_iter();
@@ -217,8 +218,7 @@ fn copy_settings(machine: &Machine, from: &Entry, to: &mut Entry) -> Option<Diag
         .filter(|(key, value)| is_set(value) && !copied.contains(&key.as_str()));
     let left: Vec<_> = left.map(|(key, _)| format!("`{key}`")).collect();
     let warning = Diagnostic::warning(format!("not copied to {}: {}", to.host, left.join(", ")));
-    let help =
-        "approvals are never copied, and the rest has no counterpart: set it in the client itself";
+    let help = "set these in the client itself; until then, whatever they switched off is on there";
     (!left.is_empty()).then(|| warning.help(help))
 }
 

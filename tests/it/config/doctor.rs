@@ -144,10 +144,9 @@ fn the_manual_lists_every_check() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs BOB_MCP_CORPUS")]
 fn corpus_configs_show_their_known_mistakes() {
-    let Some(folder) = corpus("configs") else {
-        return;
-    };
+    let folder = corpus("configs").expect("BOB_MCP_CORPUS is set");
     let mut found: BTreeMap<String, Vec<u32>> = BTreeMap::new();
     for row in fs::read_to_string(folder.join("SOURCES.tsv"))
         .unwrap()

@@ -62,10 +62,9 @@ fn add_then_remove_gives_back_the_same_bytes() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs BOB_MCP_CORPUS")]
 fn corpus_configs_come_back_byte_for_byte() {
-    let Some(folder) = corpus("configs") else {
-        return;
-    };
+    let folder = corpus("configs").expect("BOB_MCP_CORPUS is set");
     let files = files_in(&folder)
         .into_iter()
         .filter(|it| it.ends_with(".json"));

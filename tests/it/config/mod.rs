@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod call;
+mod clients;
 mod commands;
 #[cfg(unix)]
 mod connect;

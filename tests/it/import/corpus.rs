@@ -28,6 +28,7 @@ pub fn files_in(folder: &str) -> Vec<PathBuf> {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs BOB_MCP_CORPUS")]
 fn real_documents_import_whole_and_pass_the_gate() {
     for path in files_in("openapi") {
         let (sandbox, file) = (Sandbox::new(), path.to_str().unwrap());
@@ -53,6 +54,7 @@ fn real_documents_import_whole_and_pass_the_gate() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs BOB_MCP_CORPUS")]
 fn real_tool_lists_survive_a_snapshot() {
     for path in files_in("tools") {
         let text = fs::read_to_string(&path).unwrap();

@@ -26,6 +26,7 @@ fn servers() -> Option<Vec<Spec>> {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs BOB_MCP_CORPUS")]
 fn real_servers_draw_few_findings_and_github_no_error() {
     let Some(servers) = servers() else { return };
     let (mut tools, mut serious) = (0, 0);
@@ -51,6 +52,7 @@ fn real_servers_draw_few_findings_and_github_no_error() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs BOB_MCP_CORPUS")]
 fn defects_planted_in_real_tools_are_caught() {
     const HOSTS_A_CASE: usize = 8;
     let Some(servers) = servers() else { return };
@@ -78,6 +80,7 @@ fn defects_planted_in_real_tools_are_caught() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "needs BOB_MCP_CORPUS")]
 fn scores_follow_the_labels_and_resist_padding() {
     let Some(folder) = corpus("scored") else {
         return;

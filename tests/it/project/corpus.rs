@@ -4,17 +4,25 @@
 
 use std::fs;
 
-use super::{Language, RUST, files_below, in_both_languages};
+use super::{Language, RUST, TYPESCRIPT, files_below};
 use crate::support::{Sandbox, corpus};
 
 const SAMPLE: [&str; 5] = ["github", "notion", "postgres-pro", "xero", "12306"];
 
-in_both_languages!(real_tool_lists_are_served_or_refused_with_a_place);
+#[test]
+#[cfg_attr(not(corpus), ignore = "needs BOB_MCP_CORPUS")]
+fn real_tool_lists_in_typescript() {
+    real_tool_lists_are_served_or_refused_with_a_place(TYPESCRIPT);
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "needs BOB_MCP_CORPUS")]
+fn real_tool_lists_in_rust() {
+    real_tool_lists_are_served_or_refused_with_a_place(RUST);
+}
 
 fn real_tool_lists_are_served_or_refused_with_a_place(language: Language) {
-    let Some(folder) = corpus("tools") else {
-        return;
-    };
+    let folder = corpus("tools").expect("BOB_MCP_CORPUS is set");
     let is_whole = std::env::var_os("BOB_MCP_WHOLE_CORPUS").is_some();
     let is_chosen = |path: &std::path::PathBuf| {
         is_whole || SAMPLE.iter().any(|name| path.file_stem().unwrap() == *name)

@@ -5,6 +5,8 @@ mod corpus;
 mod entry;
 mod examples;
 mod first_run;
+#[cfg(target_os = "linux")]
+mod real_clients;
 mod remote;
 mod sync;
 mod upkeep;
