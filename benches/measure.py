@@ -87,6 +87,17 @@ class Server:
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
         )
+        self.greet()
+
+    @classmethod
+    def on(cls, process: subprocess.Popen[bytes]) -> "Server":
+        """The server behind a process that is running already."""
+        server = cls.__new__(cls)
+        server.process = process
+        server.greet()
+        return server
+
+    def greet(self) -> None:
         self.last_id = 0
         client = {"name": "benchmark", "version": "0"}
         self.ask(

@@ -9,11 +9,12 @@ from pathlib import Path
 
 import peers
 import scaling
+import watch
 from bench import Bench
 from measure import run
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-OWN_PARTS = {"commands": scaling.commands, "calls": scaling.calls}
+OWN_PARTS = {"commands": scaling.commands, "calls": scaling.calls, "watch": watch.compare}
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 //!
 //! This library serves the `bob-mcp` binary, whose command line is the stable interface.
 
+mod children;
 pub mod cli;
 pub mod client;
 pub mod diagnostic;

@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::secrets::Redactor;
 
@@ -47,6 +47,19 @@ pub struct Process {
     pub cwd: PathBuf,
     /// The whole environment. A later pair wins.
     pub env: Vec<(OsString, OsString)>,
+}
+
+impl Process {
+    /// A program and its arguments, with only the environment that Bob gives.
+    pub fn bare(words: Vec<PathBuf>, cwd: &Path) -> Self {
+        let mut words = words.into_iter().map(OsString::from);
+        Self {
+            command: words.next().unwrap_or_default(),
+            args: words.collect(),
+            cwd: cwd.to_owned(),
+            env: bare_environment(),
+        }
+    }
 }
 
 #[derive(Clone)]

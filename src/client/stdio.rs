@@ -28,7 +28,7 @@ pub struct Child {
     stderr: Arc<Mutex<Vec<u8>>>,
     noise: Option<String>,
     #[cfg(unix)]
-    _group: group::Watched,
+    _group: crate::children::Watched,
 }
 
 impl Process {
@@ -69,8 +69,16 @@ impl Child {
                 .stderr(Stdio::piped());
         });
         command.wrap(KillOnDrop);
+        // In a group of its own, so that all it started can be ended.
         #[cfg(unix)]
-        let (mut process, _group) = group::spawn(&mut command)?;
+        let (mut process, _group) = crate::children::watch(
+            || {
+                command
+                    .wrap(process_wrap::tokio::ProcessGroup::leader())
+                    .spawn()
+            },
+            |child| child.id().map(|id| -id.cast_signed()),
+        )?;
         #[cfg(windows)]
         let mut process = command.wrap(process_wrap::tokio::JobObject).spawn()?;
         let (Some(stdout), Some(pipe)) = (process.stdout().take(), process.stderr().take()) else {
@@ -205,57 +213,5 @@ async fn keep_tail(mut pipe: ChildStderr, tail: Arc<Mutex<Vec<u8>>>) {
             let word = tail[excess..].iter().position(u8::is_ascii_whitespace);
             tail.drain(..excess + word.unwrap_or(0));
         }
-    }
-}
-
-/// A server has a process group of its own, so that all it started can be ended. Ctrl-C then
-/// misses it, so the signals that end bob-mcp end these groups first.
-#[cfg(unix)]
-mod group {
-    use std::io;
-    use std::sync::{Mutex, MutexGuard, Once, PoisonError};
-
-    use nix::sys::signal::{Signal, killpg};
-    use nix::unistd::Pid;
-    use process_wrap::tokio::{ChildWrapper, CommandWrap, ProcessGroup};
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-    use signal_hook::iterator::Signals;
-
-    pub struct Watched(Option<Pid>);
-
-    pub fn spawn(command: &mut CommandWrap) -> io::Result<(Box<dyn ChildWrapper>, Watched)> {
-        static WATCHER: Once = Once::new();
-        WATCHER.call_once(watch_signals);
-        let mut live = live();
-        let child = command.wrap(ProcessGroup::leader()).spawn()?;
-        let group = child.id().map(|id| Pid::from_raw(id.cast_signed()));
-        live.extend(group);
-        Ok((child, Watched(group)))
-    }
-
-    impl Drop for Watched {
-        fn drop(&mut self) {
-            live().retain(|&group| Some(group) != self.0);
-        }
-    }
-
-    fn live() -> MutexGuard<'static, Vec<Pid>> {
-        static LIVE: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
-        LIVE.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn watch_signals() {
-        let Ok(mut signals) = Signals::new([SIGHUP, SIGINT, SIGTERM]) else {
-            return;
-        };
-        std::thread::spawn(move || {
-            for signal in &mut signals {
-                let live = live();
-                for &group in live.iter() {
-                    let _ = killpg(group, Signal::SIGKILL);
-                }
-                let _ = signal_hook::low_level::emulate_default_handler(signal);
-            }
-        });
     }
 }

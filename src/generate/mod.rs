@@ -3,6 +3,7 @@
 mod comment;
 mod lock;
 mod names;
+mod readme;
 mod rust;
 pub mod seal;
 mod templates;
@@ -247,7 +248,9 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
         ),
         File::new(
             "README.md",
-            model.templates.render("common/README.md.hbs", json!({}))?,
+            model
+                .templates
+                .render("common/README.md.hbs", readme::values(spec))?,
             Owner::UserAtStart,
         ),
         File::generated(MANIFEST_FILE, &manifest::to_text(&manifest)),
@@ -309,6 +312,17 @@ pub fn starter_spec(name: &str) -> Result<String> {
 pub fn commented_spec(name: &str, tools: &str) -> Result<String> {
     let values = json!({ "name": name, "tools": tools });
     Templates::new(json!({})).render("common/answers.yaml.hbs", values)
+}
+
+/// A GitHub workflow. `folder` is the project's, from the top of its repository.
+pub fn workflow(title: &str, language: Language, folder: &str) -> Result<String> {
+    let values = json!({
+        "title": title,
+        "is_rust": language == Language::Rust,
+        "folder": Value::from(folder).to_string(),
+        "version": env!("CARGO_PKG_VERSION"),
+    });
+    Templates::new(json!({})).render("common/workflow.yml.hbs", values)
 }
 
 /// The finished handler of the starter's one tool, with its unit test.

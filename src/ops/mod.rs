@@ -8,9 +8,14 @@ pub mod lint;
 pub mod new;
 mod options;
 mod outcome;
+pub mod pack;
 mod pipeline;
+mod rebuild;
 pub mod sync;
+pub mod test;
 mod variables;
+pub mod watch;
+mod workflow;
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::spec::EnvVar;

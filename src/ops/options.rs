@@ -26,6 +26,7 @@ pub struct Options {
     /// Each is `KEY=VALUE`, or `KEY` for the value in this process's environment.
     pub env: Vec<String>,
     pub release: bool,
+    pub ci: bool,
     pub no_lint: bool,
     pub no_build: bool,
     pub no_register: bool,

@@ -224,6 +224,9 @@ impl Job<'_> {
         variables::note_program_folders(&mut self.env, &self.summary.source.spec);
         let _lock = Local::lock(&self.summary.project.folder)?;
         self.generate()?;
+        if self.options.ci {
+            super::workflow::add(&self.summary.project, self.machine, self.ui)?;
+        }
         if !self.options.no_build {
             self.bring_up()
                 .map_err(|error| self.with_way_to_resume(error))?;

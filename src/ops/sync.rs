@@ -57,7 +57,7 @@ fn read_spec(project: &Project, options: &Options) -> Result<SpecSource> {
     }
 }
 
-fn open(machine: &Machine, folder: &Path) -> Result<Project> {
+pub(super) fn open(machine: &Machine, folder: &Path) -> Result<Project> {
     let path = machine.folder.join(folder);
     path.metadata()
         .map_err(|error| Diagnostic::io("open", folder, &error))?;

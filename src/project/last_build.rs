@@ -57,7 +57,7 @@ pub fn is_stale(folder: &Path, artifact: &Path, last: Option<&LastBuild>) -> boo
 }
 
 /// Tests, notes and the data that a running server writes change nothing that it runs.
-fn code_files(folder: &Path) -> Vec<PathBuf> {
+pub fn code_files(folder: &Path) -> Vec<PathBuf> {
     let keeps =
         |path: &Path| is_source(path) && !path.starts_with("test") && !path.starts_with("tests");
     let is_code = |path: &Path| {

@@ -2,10 +2,10 @@
 
 pub mod build;
 pub mod env_file;
-mod fingerprint;
+pub mod fingerprint;
 pub mod hosting;
 mod ignore_file;
-mod last_build;
+pub mod last_build;
 pub mod linked;
 mod local;
 mod merge;

@@ -10,6 +10,7 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::Project;
+use crate::children::{self, Watched};
 use crate::client::{self, Client, Endpoint, Remote, Route};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::secrets::Redactor;
@@ -100,6 +101,7 @@ pub fn over_http(
 /// The built server, listening on a free loopback port until this is dropped.
 struct HttpServer {
     child: Child,
+    _watched: Watched,
     url: String,
 }
 
@@ -112,12 +114,15 @@ impl HttpServer {
             .env_clear()
             .envs(client::bare_environment())
             .envs([("HOST", "127.0.0.1"), ("PORT", "0")]);
-        let child = (command.stdin(Stdio::null()).stdout(Stdio::null()))
-            .stderr(Stdio::piped())
-            .spawn()
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped());
+        let (child, _watched) = children::spawn(&mut command)
             .map_err(|error| Diagnostic::io("start", &artifact, &error))?;
         let mut server = Self {
             child,
+            _watched,
             url: String::new(),
         };
         let (sender, lines) = mpsc::channel();

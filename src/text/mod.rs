@@ -24,6 +24,24 @@ pub fn defuse(text: &str) -> String {
     safe
 }
 
+/// The text with one space for each run of white space.
+pub fn one_line(text: &str) -> String {
+    Vec::from_iter(text.split_whitespace()).join(" ")
+}
+
+/// On one line. It ends at a full stop or with the first paragraph.
+pub fn first_sentence(text: &str) -> String {
+    let paragraph = one_line(text.trim().split("\n\n").next().unwrap_or_default());
+    let ends = paragraph.match_indices(". ").map(|(index, _)| index + 1);
+    let is_abbreviation = |end: &usize| {
+        ["e.g.", "i.e."]
+            .iter()
+            .any(|it| paragraph[..*end].ends_with(it))
+    };
+    let end = ends.filter(|end| !is_abbreviation(end)).min();
+    paragraph[..end.unwrap_or(paragraph.len())].to_owned()
+}
+
 /// The candidate that `word` is most likely a misspelling of.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let fold = |text: &str| text.to_lowercase().replace(['_', '-'], "");

@@ -22,6 +22,33 @@ pub fn is_first_build(release: bool) -> bool {
 
 /// Builds the package in `folder`, and copies its executable to `target`.
 pub fn build(folder: &Path, release: bool, target: &Path) -> Result<()> {
+    build_with(folder, release, cache_folder(), &[], target)
+}
+
+/// An optimised build that names no folder of this machine, as panic messages otherwise do.
+pub fn build_portable(folder: &Path, target: &Path) -> Result<()> {
+    // In the usual cache, builds with and without these flags would replace one another.
+    let cache = cache_folder().map(|cache| cache.join("portable"));
+    let homes = ["CARGO_HOME", "RUSTUP_HOME"].map(|name| env::var_os(name).map(PathBuf::from));
+    let hidden = [env::home_dir(), cache.clone()]
+        .into_iter()
+        .chain(homes)
+        .flatten();
+    let flags = hidden.map(|path| format!("--remap-path-prefix={}=build", path.display()));
+    let config = [
+        format!("build.rustflags={}", Value::from_iter(flags)),
+        "profile.release.strip=true".to_owned(),
+    ];
+    build_with(folder, true, cache, &config, target)
+}
+
+fn build_with(
+    folder: &Path,
+    release: bool,
+    cache: Option<PathBuf>,
+    config: &[String],
+    target: &Path,
+) -> Result<()> {
     let manifest = Document::read(&folder.join("Cargo.toml"))?;
     let package = manifest.value()["package"]["name"]
         .as_str()
@@ -37,7 +64,8 @@ pub fn build(folder: &Path, release: bool, target: &Path) -> Result<()> {
         "--target-dir",
         "target",
     ]);
-    let _turn = match cache_folder() {
+    command.args(config.iter().flat_map(|setting| ["--config", setting]));
+    let _turn = match cache {
         Some(cache) => {
             command.env("CARGO_BUILD_BUILD_DIR", &cache);
             Some(take_turn(&cache, folder)?)

@@ -6,6 +6,7 @@ pub mod npm;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
+use crate::children;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, plain_text};
 
@@ -19,9 +20,12 @@ fn program(name: &str, remedy: &str) -> Result<PathBuf> {
 
 /// The command's stdout, or an error with what it printed.
 fn run(command: &mut Command, label: &str) -> Result<String> {
-    let output = command
+    command
         .stdin(Stdio::null())
-        .output()
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    let output = children::spawn(command)
+        .and_then(|(child, _watched)| child.wait_with_output())
         .map_err(|error| Diagnostic::error(format!("could not start `{label}`: {error}")))?;
     let [stdout, stderr] = [&output.stdout, &output.stderr].map(|bytes| plain_text(bytes));
     if output.status.success() {

@@ -28,6 +28,18 @@ pub fn install(folder: &Path, is_locked: bool) -> Result<()> {
     .map(drop)
 }
 
+/// Installs a package as `npx` would, with its dependencies and their install scripts.
+pub fn install_tarball(folder: &Path, tarball: &str) -> Result<()> {
+    let args = [
+        "install",
+        tarball,
+        "--prefer-offline",
+        "--no-audit",
+        "--no-fund",
+    ];
+    run(npm(folder)?.args(args), "npm install").map(drop)
+}
+
 pub fn build(folder: &Path) -> Result<()> {
     let package = Document::read(&folder.join("package.json"))?;
     let scripts = &package.value()["scripts"];

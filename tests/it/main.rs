@@ -9,6 +9,8 @@ mod config;
 mod docs;
 mod fuzz;
 mod import;
+#[cfg(unix)]
+mod install;
 mod library;
 mod link;
 mod lint;

@@ -10,11 +10,12 @@ use super::selector::{Place, seconds};
 use crate::cli::terminal::Terminal;
 use crate::cli::{Format, Outcome, output};
 use crate::client::{Client, Exact, List};
-use crate::diagnostic::{Diagnostic, Result, Source, printable};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::doctor;
 use crate::document::{Document, Syntax};
 use crate::hosts::{Machine, Server, Standing, ToolList};
 use crate::ops::config;
+use crate::text::{first_sentence, printable};
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -206,14 +207,9 @@ fn row(list: &str, item: &Value) -> String {
         }
         _ => format!("--resource {}{}", text("uri"), text("uriTemplate")),
     };
-    let description = text("description")
-        .trim()
-        .lines()
-        .next()
-        .unwrap_or_default();
-    match description.split_inclusive(". ").next() {
-        Some(sentence) => format!("{usage}\n    {}", sentence.trim_end()),
-        None => usage,
+    match first_sentence(text("description")) {
+        sentence if sentence.is_empty() => usage,
+        sentence => format!("{usage}\n    {sentence}"),
     }
 }
 

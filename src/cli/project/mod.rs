@@ -1,6 +1,8 @@
 //! `new` and `sync`: from a spec to a built, connected and registered server.
 
+mod pack;
 mod summary;
+mod test;
 mod wizard;
 
 use std::path::PathBuf;
@@ -26,6 +28,12 @@ pub enum Command {
         after_help = "Examples:\n  bob-mcp sync\n  bob-mcp sync .bob/mcp-servers/gists --check"
     )]
     Sync(Sync),
+    /// Run the spec's tests against the built server
+    #[command(after_help = "Example:\n  bob-mcp test .bob/mcp-servers/gists")]
+    Test(test::Args),
+    /// Write an npm tarball, an MCP bundle and a registry file
+    #[command(after_help = "Example:\n  bob-mcp pack .bob/mcp-servers/gists -o packages")]
+    Pack(pack::Args),
 }
 
 #[derive(clap::Args)]
@@ -51,11 +59,14 @@ pub struct Sync {
     #[arg(default_value = ".")]
     dir: PathBuf,
     /// Write nothing, and fail if the project is out of step with its spec
-    #[arg(long, conflicts_with_all = ["dry_run", "force", "env"])]
+    #[arg(long, conflicts_with_all = ["dry_run", "force", "ci", "env"])]
     check: bool,
     /// First renew a linked spec's OpenAPI document from its `from`
     #[arg(long)]
     update: bool,
+    /// Sync again after every save, and run the spec's tests
+    #[arg(long, conflicts_with_all = ["check", "dry_run", "force", "no_build", "format"])]
+    watch: bool,
     /// Rename the server; its entries keep their settings
     #[arg(long)]
     name: Option<String>,
@@ -87,6 +98,9 @@ struct Flags {
     /// Optimise a Rust server, at the cost of a slower build
     #[arg(long)]
     release: bool,
+    /// Add a GitHub workflow that lints, checks for drift and tests
+    #[arg(long)]
+    ci: bool,
     /// Skip the quality gate, and refuse only what cannot be served
     #[arg(long)]
     no_lint: bool,
@@ -119,6 +133,7 @@ impl Flags {
             url: self.url,
             env: self.env,
             release: self.release,
+            ci: self.ci,
             no_lint: self.no_lint,
             no_build: self.no_build,
             no_register: self.no_register,
@@ -133,6 +148,8 @@ pub fn run(command: Command) -> Result<Outcome> {
     match command {
         Command::New(args) => new(machine, args),
         Command::Sync(args) => sync(machine, args),
+        Command::Test(args) => test::run(machine, &args),
+        Command::Pack(args) => pack::run(machine, &args),
     }
 }
 
@@ -166,6 +183,10 @@ fn sync(machine: &Machine, args: Sync) -> Result<Outcome> {
         update: args.update,
         ..args.flags.options()
     };
+    if args.watch {
+        let report = |verdicts: &[_]| drop(output::result(&test::report(verdicts)));
+        match ops::watch::run(machine, &args.dir, options, &Terminal, &report)? {}
+    }
     if args.check {
         let (project, survey) = ops::sync::check(machine, &args.dir, &options, &Terminal)?;
         return summary::print_check(&project, &survey, format);

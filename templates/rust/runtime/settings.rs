@@ -21,6 +21,9 @@ pub(crate) const NETWORK: [[&str; 2]; 5] = [
 ];
 /// The server's own secret, which no spec declares.
 const AUTH_TOKEN: &str = "MCP_AUTH_TOKEN";
+/// Set by `bob-mcp test`: every request then goes to this origin, and .env is not read.
+pub(crate) const TEST_API: &str = "MCP_TEST_API";
+const PROJECT_FILE: &str = "bob-mcp.toml";
 
 #[derive(Clone)]
 pub struct Settings {
@@ -51,7 +54,10 @@ impl Settings {
 
     pub(crate) fn read(variables: &[Variable], is_local: bool) -> Self {
         let folder = project_folder();
-        let bytes = fs::read(folder.join(".env")).unwrap_or_default();
+        let bytes = match env::var_os(TEST_API) {
+            Some(_) => Vec::new(),
+            None => fs::read(folder.join(".env")).unwrap_or_default(),
+        };
         let file_text = String::from_utf8_lossy(&bytes)
             .trim_start_matches('\u{feff}')
             .replace("\r\n", "\n")
@@ -123,6 +129,10 @@ impl Settings {
             let about = description.map_or(String::new(), |text| format!(" ({text})"));
             if let Some(header) = self.header(name) {
                 return format!("{name} is not set{about}. Send it in the {header} header of the client's entry.");
+            }
+            // A packed or deployed server has no project to keep a .env in.
+            if !self.folder().join(PROJECT_FILE).exists() {
+                return format!("{name} is not set{about}. Set it in the client's entry for this server, or wherever the server is started.");
             }
             let remedy = if self.source.file_text.contains('\0') { "UTF-16 is not read: save as UTF-8" } else { "Set it in" };
             format!("{name} is not set{about}. {remedy} {} and restart the server.", self.file().display())
@@ -224,7 +234,7 @@ fn project_folder() -> PathBuf {
     let executable = env::current_exe().unwrap_or_default();
     let found = executable
         .ancestors()
-        .find(|folder| folder.join("bob-mcp.toml").exists());
+        .find(|folder| folder.join(PROJECT_FILE).exists());
     let from_cargo = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
     let beside = executable.parent().map(Path::to_owned);
     found

@@ -17,6 +17,8 @@ const NETWORK = {
 };
 /** The server's own secret, which no spec declares. */
 const AUTH_TOKEN = "MCP_AUTH_TOKEN";
+/** Set by `bob-mcp test`: every request then goes to this origin, and .env is not read. */
+export const TEST_API: string | undefined = process.env.MCP_TEST_API;
 
 interface Source {
   /** The project's folder. */
@@ -44,7 +46,8 @@ export class Settings {
     isLocal: boolean,
   ): Settings {
     const file = join(folder, ".env");
-    const bytes = existsSync(file) ? readFileSync(file) : undefined;
+    const bytes =
+      !TEST_API && existsSync(file) ? readFileSync(file) : undefined;
     const fileText = new TextDecoder().decode(bytes);
     const stored = parseDotenv(fileText);
     return new Settings({
@@ -98,6 +101,11 @@ export class Settings {
     if (header)
       throw new Error(
         `${name} is not set${about}. Send it in the ${header} header of the client's entry.`,
+      );
+    // A packed or deployed server has no project to keep a .env in.
+    if (!existsSync(join(this.folder, "bob-mcp.toml")))
+      throw new Error(
+        `${name} is not set${about}. Set it in the client's entry for this server, or wherever the server is started.`,
       );
     const remedy = this.source.fileText.includes("\0")
       ? "UTF-16 is not read: save as UTF-8"

@@ -5,9 +5,11 @@ mod corpus;
 mod entry;
 mod examples;
 mod first_run;
+mod pack;
 #[cfg(target_os = "linux")]
 mod real_clients;
 mod remote;
+mod spec_tests;
 mod sync;
 mod upkeep;
 

@@ -11,6 +11,7 @@ use reqwest::{Method, Request, Response, Url};
 
 use crate::action::Job;
 use crate::agent;
+use crate::settings::TEST_API;
 
 const MOST_REDIRECTS: usize = 5;
 const SAFE_METHODS: [&str; 4] = ["GET", "HEAD", "OPTIONS", "QUERY"];
@@ -97,6 +98,12 @@ pub async fn send_once(request: &Request, job: &Job<'_>) -> Result<Response> {
     let origin = || request.url().origin().ascii_serialization();
     let attempt = async || -> Result<_> {
         let mut request = copy(request)?;
+        if let Ok(origin) = std::env::var(TEST_API) {
+            let mut url = Url::parse(&origin)?;
+            url.set_path(request.url().path());
+            url.set_query(request.url().query());
+            *request.url_mut() = url;
+        }
         let headers = request.headers_mut();
         headers
             .entry(ACCEPT_ENCODING)

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Dispatcher } from "undici";
 import type { Job } from "../action.js";
 import { dispatcher, dropIdleConnections } from "../agent.js";
+import { TEST_API } from "../settings.js";
 import type { Request } from "./request.js";
 
 export type Response = Dispatcher.ResponseData;
@@ -90,8 +91,9 @@ export async function sendOnce(
 ): Promise<Response> {
   const { method, url, headers, body } = request;
   try {
-    return await dispatcher(url, job.settings).request({
-      origin: url.origin,
+    const target = TEST_API ? new URL(TEST_API) : url;
+    return await dispatcher(target, job.settings).request({
+      origin: target.origin,
       path: url.pathname + url.search,
       method,
       headers: {

@@ -1,0 +1,85 @@
+//! The variables that a server gets for one test.
+
+use std::collections::BTreeMap;
+use std::env;
+
+use url::Url;
+
+use crate::client::is_loopback;
+use crate::project::registration::NETWORK_VARIABLES;
+use crate::spec::{Action, EnvVar, Piece, Spec, Template, Tool};
+
+pub type Variables = BTreeMap<String, String>;
+
+/// Makes a runtime leave `.env` unread, and send every request of its own to this origin.
+const TEST_API: &str = "MCP_TEST_API";
+
+/// What a client's entry would pass. The server reads its `.env` by itself.
+pub fn live(spec: &Spec) -> Variables {
+    let declared = spec
+        .env
+        .iter()
+        .map(|it| (it.name.as_str(), it.name.as_str()));
+    (declared.chain(NETWORK_VARIABLES))
+        .filter_map(|(name, source)| Some((name.to_owned(), env::var(source).ok()?)))
+        .collect()
+}
+
+/// No real secret, and no address but the stand-in's `origin`. `stored` is the project's `.env`.
+pub fn offline(spec: &Spec, tool: &Tool, stored: &Variables, origin: &str) -> Variables {
+    let mut variables = Variables::new();
+    variables.extend(
+        stored
+            .get_key_value("MCP_PATH")
+            .map(|(name, it)| (name.clone(), it.clone())),
+    );
+    for variable in &spec.env {
+        let value = offline_value(variable, tool, stored, origin);
+        variables.extend(value.map(|value| (variable.name.clone(), value)));
+    }
+    variables.insert(TEST_API.into(), origin.into());
+    // Catches the requests of programs and libraries that follow the proxy settings.
+    for (name, value) in [
+        ("HTTP_PROXY", origin),
+        ("HTTPS_PROXY", origin),
+        ("NO_PROXY", "127.0.0.1,localhost"),
+    ] {
+        variables.extend([name.to_owned(), name.to_lowercase()].map(|name| (name, value.into())));
+    }
+    variables
+}
+
+fn offline_value(
+    variable: &EnvVar,
+    tool: &Tool,
+    stored: &Variables,
+    origin: &str,
+) -> Option<String> {
+    let name = &variable.name;
+    let value = (env::var(name).ok().filter(|value| !value.is_empty()))
+        .or_else(|| stored.get(name).cloned())
+        .or_else(|| variable.default.clone());
+    let url = value.as_deref().and_then(|value| Url::parse(value).ok());
+    let is_web = url
+        .as_ref()
+        .is_some_and(|url| matches!(url.scheme(), "http" | "https"));
+    let starts =
+        |address: &Template| matches!(address.0.first(), Some(Piece::Env(first)) if first == name);
+    let is_api = match &tool.action {
+        Some(Action::Http(http)) => http
+            .token
+            .iter()
+            .chain([&**http])
+            .any(|it| starts(&it.base_url)),
+        // Code may call any address that it is given.
+        _ => is_web || value.is_none() && name.to_uppercase().ends_with("URL"),
+    };
+    let is_other_service = !is_web && url.is_some_and(|url| url.has_host() && !is_loopback(&url));
+    if is_api {
+        Some(origin.to_owned())
+    } else if variable.secret || is_other_service || value.is_none() && variable.required {
+        Some(format!("test-{}", name.to_lowercase().replace('_', "-")))
+    } else {
+        value
+    }
+}
