@@ -109,7 +109,20 @@ pub struct Tool {
     pub tests: Vec<Test>,
     /// In a linked spec, what an edit calls the tool's operation.
     pub operation: Option<String>,
+    /// The parameters that have left `input_schema`.
+    pub fixed: Vec<Fixed>,
+    unfixed_schema: Option<Schema>,
     inputs: Inputs,
+}
+
+/// An argument whose value comes from the spec, never from a call.
+#[derive(Debug)]
+pub struct Fixed {
+    pub name: String,
+    /// It holds no argument.
+    pub value: Template,
+    /// True when the text is JSON for the value, and not the value itself.
+    pub is_json: bool,
 }
 
 /// A schema as it is published. One that needs no repair stays in its document: copies would
@@ -230,6 +243,11 @@ impl EnvVar {
 impl Tool {
     pub fn annotation(&self, name: &str) -> Option<&Value> {
         self.passed_through.get("annotations")?.get(name)
+    }
+
+    /// The schema of all that an action or a handler gets, the fixed arguments included.
+    pub fn argument_schema(&self) -> &Value {
+        self.unfixed_schema.as_ref().unwrap_or(&self.input_schema)
     }
 
     /// The tool as `tools/list` shows it.

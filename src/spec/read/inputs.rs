@@ -189,7 +189,7 @@ fn copy_schema(reader: &mut Reader, node: Node<'_>, extra_keys: Option<&[&str]>)
 }
 
 /// A value that `owner` describes, such as its default.
-fn instance(reader: &mut Reader, node: Node<'_>, owner: &Value) -> Value {
+pub fn instance(reader: &mut Reader, node: Node<'_>, owner: &Value) -> Value {
     let value = node.value();
     if !node.is_yaml() {
         return value.clone();

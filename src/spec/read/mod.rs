@@ -3,6 +3,7 @@
 mod auth;
 mod command;
 mod content;
+mod fixed;
 mod graphql;
 mod http;
 mod inputs;
@@ -28,6 +29,7 @@ const SERVER_KEYS: &[&str] = &[
     "description",
     "instructions",
     "openapi",
+    "fixed",
     "env",
     "http",
     "oauth",
@@ -94,9 +96,10 @@ pub(super) fn spec(document: Document) -> Result<Spec> {
     let modes = [("list", Discovery::List), ("search", Discovery::Search)];
     let discovery = reader.choice_at(server, "discovery", &modes);
     let defaults = tool::Defaults::read(&mut reader, server);
-    let tools = reader.each(tool_list, &tools_pointer, |reader, node, pointer| {
+    let mut tools = reader.each(tool_list, &tools_pointer, |reader, node, pointer| {
         tool::read(reader, node, pointer, &defaults)
     });
+    fixed::apply(&mut reader, server, tool_list, &mut tools);
     let (resources, resource_templates) =
         content::resources(&mut reader, server, pointer, &defaults, &tools);
     let setup = reader.flag_at(server, "setup").unwrap_or(false);
