@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::api::text_at;
+use super::api::{Api, text_at};
 use super::operation::Place;
-use super::text;
 use super::variables::Variables;
+use super::{servers, text};
 use crate::lint::texts::fault;
 
 /// Words in the name of a key that goes with a credential, and is none itself.
@@ -14,6 +14,11 @@ const AUXILIARY: [&str; 3] = ["impersonat", "otp", "sudo"];
 #[derive(Clone, PartialEq, Eq)]
 pub enum Kind {
     Bearer,
+    /// OAuth's client credentials, with the scopes that one operation needs.
+    Client {
+        token_url: String,
+        scopes: Vec<String>,
+    },
     Key(Place, String),
     /// Another HTTP scheme whose credentials are a fixed text after this word.
     Named(String),
@@ -33,6 +38,17 @@ impl Kind {
                 .unwrap_or_default()
                 .to_ascii_lowercase()
         };
+        let flow = if lower("flow") == "application" {
+            scheme
+        } else {
+            &scheme["flows"]["clientCredentials"]
+        };
+        if let Some(url) = text_at(flow, "tokenUrl").filter(|_| lower("type") == "oauth2") {
+            return Some(Self::Client {
+                token_url: url.trim().to_owned(),
+                scopes: Vec::new(),
+            });
+        }
         match (lower("type").as_str(), lower("scheme").as_str()) {
             ("oauth2" | "openidconnect", _) | ("http", "bearer") => Some(Self::Bearer),
             ("basic", _) | ("http", "basic") => Some(Self::Basic),
@@ -72,6 +88,7 @@ impl Kind {
                 7
             }
             Self::Bearer => 0,
+            Self::Client { .. } => 1,
             Self::Key(..) if self.slot() == Self::Bearer.slot() => 1,
             Self::Key(Place::Header, _) => 2,
             Self::Named(_) => 3,
@@ -93,7 +110,7 @@ impl Kind {
         match self {
             Self::Bearer | Self::Named(_) => "token",
             Self::Key(..) => "api key",
-            Self::Basic => "",
+            Self::Basic | Self::Client { .. } => "",
         }
     }
 
@@ -102,6 +119,13 @@ impl Kind {
         let (section, name, value) = match self {
             Self::Bearer => return drop(auth.insert("bearer".into(), secret.clone())),
             Self::Basic => return drop(auth.insert("basic".into(), secret.clone())),
+            Self::Client { scopes, .. } => {
+                let mut settings = secret.clone();
+                if !scopes.is_empty() {
+                    settings["scopes"] = json!(scopes);
+                }
+                return drop(auth.insert("clientCredentials".into(), settings));
+            }
             Self::Key(place, name) => (place.section(), name.as_str(), secret.clone()),
             Self::Named(word) => {
                 let value = format!("{word} {}", secret.as_str().unwrap_or_default());
@@ -117,8 +141,14 @@ fn is_usable(place: Place, name: &str) -> bool {
 }
 
 impl Scheme<'_> {
-    /// Declares the scheme's variables, and returns its placeholder, or for Basic its two.
-    pub fn declare(&self, purpose: &str, is_required: bool, variables: &mut Variables) -> Value {
+    /// Declares the scheme's variables, and returns its placeholder, or a map of them where it has several.
+    pub fn declare(
+        &self,
+        api: &Api,
+        purpose: &str,
+        is_required: bool,
+        variables: &mut Variables,
+    ) -> Value {
         let own_words = text::plain(self.description.unwrap_or_default());
         let own_words = own_words
             .split("\n\n")
@@ -141,6 +171,23 @@ impl Scheme<'_> {
                 format!("The whole value of the {} field {name}.", place.word())
             }
             Kind::Named(word) => format!("What follows `{word}` in the Authorization header."),
+            Kind::Client { token_url, .. } => {
+                let id = declare("client id", "ID of the OAuth client.", false, is_required);
+                let secret = declare(
+                    "client secret",
+                    "Secret of the OAuth client.",
+                    true,
+                    is_required,
+                );
+                let mut settings = json!({ "description": "Address that issues OAuth tokens." });
+                if let Some(url) = servers::absolute(api, token_url) {
+                    settings["default"] = url.into();
+                } else if !is_required {
+                    settings["required"] = false.into();
+                }
+                let url = variables.declare(&format!("{purpose} token url"), settings);
+                return json!({ "tokenUrl": url, "clientId": id, "clientSecret": secret });
+            }
             Kind::Basic => {
                 // Some APIs take their key as the user name. Any other must stay readable in results.
                 let lower = own_words.to_lowercase();

@@ -166,7 +166,12 @@ impl<'a> Security<'a> {
             let purpose = Some(scheme.kind.purpose()).filter(|purpose| counts[purpose] == 1);
             (
                 index,
-                scheme.declare(purpose.unwrap_or(&scheme.name), is_required, variables),
+                scheme.declare(
+                    self.api,
+                    purpose.unwrap_or(&scheme.name),
+                    is_required,
+                    variables,
+                ),
             )
         };
         let secrets: HashMap<usize, Value> = used.into_iter().map(declare).collect();
@@ -216,7 +221,13 @@ impl<'a> Security<'a> {
             .map(|index| (*index, is_needed));
         let mut sent: Vec<Sent> = Vec::new();
         for (scheme, is_needed) in added.chain(own).collect::<Vec<_>>() {
-            let kind = self.schemes[scheme].kind.clone();
+            let mut kind = self.schemes[scheme].kind.clone();
+            if let Kind::Client { scopes, .. } = &mut kind {
+                let mut requirements = items(self.requirements(operation)).iter();
+                let needed = requirements.find_map(|names| names.get(&self.schemes[scheme].name));
+                let needed = needed.into_iter().flat_map(items).filter_map(Value::as_str);
+                scopes.extend(needed.flat_map(str::split_whitespace).map(str::to_owned));
+            }
             match sent.iter().find(|sent| sent.kind.slot() == kind.slot()) {
                 None => sent.push(Sent {
                     scheme,
@@ -235,11 +246,16 @@ impl<'a> Security<'a> {
         sent
     }
 
+    fn requirements(&self, operation: &Operation<'a>) -> &'a Value {
+        let own = operation.value.get("security");
+        own.unwrap_or(&self.api.root()["security"])
+    }
+
     /// The sets of schemes of which the operation needs one. An empty set needs nothing, and
     /// `None` is a scheme that cannot be used.
     fn alternatives(&mut self, operation: &Operation<'a>) -> Vec<Vec<Option<usize>>> {
         let own = operation.value.get("security");
-        let requirements = own.unwrap_or(&self.api.root()["security"]);
+        let requirements = self.requirements(operation);
         if !requirements.is_null()
             && !requirements
                 .as_array()
@@ -296,7 +312,7 @@ impl<'a> Security<'a> {
         let message = format!("`{name}` is taken for a credential, and comes from a secret");
         self.say_once(argument.source.unwrap_or(operation.value), message);
         let is_same = |index: &&usize| match self.schemes[**index].kind {
-            Kind::Basic => false,
+            Kind::Basic | Kind::Client { .. } => false,
             Kind::Key(..) if credential == Credential::Key => true,
             _ => credential == Credential::Token,
         };

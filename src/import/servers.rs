@@ -97,6 +97,13 @@ pub fn base_url_beside(api: &Api, url: &Url) -> Option<String> {
     (!own.contains("://") && !own.contains('{') && is_base_url(joined)).then(|| joined.to_owned())
 }
 
+/// An address in the document, such as an issuer's, which may be relative to the API's own.
+pub fn absolute(api: &Api, address: &str) -> Option<String> {
+    let base = Url::parse(&format!("{}/", general_address(api).filled)).ok();
+    let url = Url::options().base_url(base.as_ref()).parse(address).ok()?;
+    Some(url.to_string()).filter(|url| is_base_url(url) && !address.contains('{'))
+}
+
 pub fn is_google(api: &Api) -> bool {
     let url = Url::parse(&general_address(api).filled);
     url.is_ok_and(|url| {

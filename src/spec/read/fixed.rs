@@ -23,12 +23,22 @@ pub fn apply(reader: &mut Reader, server: Node<'_>, list: Option<Node<'_>>, tool
     for (tool, node) in tools.iter_mut().zip(nodes) {
         let own: Vec<_> = reader.entries_at(node, "fixed").collect();
         for (name, value) in &own {
-            check_name(reader, "the tool has no parameter", name, *value, std::slice::from_ref(tool));
+            check_name(
+                reader,
+                "the tool has no parameter",
+                name,
+                *value,
+                std::slice::from_ref(tool),
+            );
         }
-        let inherited = shared.iter().filter(|(name, _)| own.iter().all(|(own, _)| own != name));
+        let inherited = shared
+            .iter()
+            .filter(|(name, _)| own.iter().all(|(own, _)| own != name));
         // On a tool, `null` gives the parameter back to the model.
         let values = inherited.chain(own.iter().filter(|(_, value)| !value.value().is_null()));
-        let fixed: Vec<_> = values.filter_map(|(name, value)| read(reader, tool, name, *value)).collect();
+        let fixed: Vec<_> = values
+            .filter_map(|(name, value)| read(reader, tool, name, *value))
+            .collect();
         if !fixed.is_empty() {
             let published = Schema::Made(without(&tool.input_schema, &fixed));
             tool.unfixed_schema = Some(std::mem::replace(&mut tool.input_schema, published));
@@ -38,11 +48,17 @@ pub fn apply(reader: &mut Reader, server: Node<'_>, list: Option<Node<'_>>, tool
 }
 
 fn check_name(reader: &mut Reader, fault: &str, name: &str, value: Node<'_>, tools: &[Tool]) {
-    let parameters = tools.iter().flat_map(|tool| schema::properties(&tool.input_schema));
+    let parameters = tools
+        .iter()
+        .flat_map(|tool| schema::properties(&tool.input_schema));
     let known: indexmap::IndexSet<&str> = parameters.map(|(name, _)| name).collect();
     if !known.contains(name) {
         let fault = Diagnostic::error(format!("{fault} `{name}`")).at(value.key_location());
-        reader.report(fault.help("remove it, or correct the name").suggest(name, known));
+        reader.report(
+            fault
+                .help("remove it, or correct the name")
+                .suggest(name, known),
+        );
     }
 }
 
@@ -52,32 +68,59 @@ fn read(reader: &mut Reader, tool: &Tool, name: &str, node: Node<'_>) -> Option<
     let types = schema::accepted_types(root, property);
     // A 64-bit ID may be given as digits, but it is sent as a number.
     let is_id = matches!(schema::text(property, "format"), Some("int64" | "uint64"));
-    let is_json = types.is_some_and(|types| !types.contains(&"string") || is_id && types.contains(&"integer"));
+    let is_json = types
+        .is_some_and(|types| !types.contains(&"string") || is_id && types.contains(&"integer"));
     let mut constant = instance(reader, node, schema::unwrap(root, property));
     if let Value::String(text) = &constant {
         reader.refuse_bare_variables(node);
         let value = reader.template_in(node, text, &[]);
         match value.as_text() {
-            None => return Some(Fixed { name: name.to_owned(), value, is_json }),
-            Some(text) => constant = (text.parse().ok().filter(|_| is_json)).unwrap_or_else(|| text.into()),
+            None => {
+                return Some(Fixed {
+                    name: name.to_owned(),
+                    value,
+                    is_json,
+                });
+            }
+            Some(text) => {
+                constant = (text.parse().ok().filter(|_| is_json)).unwrap_or_else(|| text.into())
+            }
         }
     } else if constant.is_null() || constant.to_string().contains("${") {
-        let help = "write a constant, or one text that holds the variables, as in `'[\"${A}\", \"b\"]'`";
+        let help =
+            "write a constant, or one text that holds the variables, as in `'[\"${A}\", \"b\"]'`";
         reader.error(node, "this cannot be a fixed value", help);
     }
     if let Some(why) = refusal(root, name, &constant) {
-        let message = format!("`{name}` of `{}` cannot have this value, which its `{why}` refuses", tool.name);
-        reader.error(node, message, "correct the value, or fix it only on the tools that it suits");
+        let message = format!(
+            "`{name}` of `{}` cannot have this value, which its `{why}` refuses",
+            tool.name
+        );
+        reader.error(
+            node,
+            message,
+            "correct the value, or fix it only on the tools that it suits",
+        );
     }
     let mut value = Template::default();
-    value.push_text(&constant.as_str().map_or_else(|| constant.to_string(), str::to_owned));
-    Some(Fixed { name: name.to_owned(), value, is_json: !constant.is_string() })
+    value.push_text(
+        &constant
+            .as_str()
+            .map_or_else(|| constant.to_string(), str::to_owned),
+    );
+    Some(Fixed {
+        name: name.to_owned(),
+        value,
+        is_json: !constant.is_string(),
+    })
 }
 
 /// The keyword of the parameter's schema that refuses `value`.
 fn refusal(root: &Value, name: &str, value: &Value) -> Option<String> {
     let mut root = schema::normalize(root).into_owned();
-    root["properties"][name].as_object_mut()?.insert("default".into(), value.clone());
+    root["properties"][name]
+        .as_object_mut()?
+        .insert("default".into(), value.clone());
     let pointer = child_pointer("/properties", name);
     let mut refused = schema::refused_defaults(&root).into_iter();
     refused.find(|(at, _)| *at == pointer).map(|(_, why)| why)
@@ -93,7 +136,8 @@ fn without(schema: &Value, fixed: &[Fixed]) -> Value {
         required.retain(|name| name.as_str().is_none_or(is_free));
     }
     if let Some(keywords) = schema.as_object_mut() {
-        keywords.retain(|keyword, value| keyword != "required" || *value != Value::Array(Vec::new()));
+        keywords
+            .retain(|keyword, value| keyword != "required" || *value != Value::Array(Vec::new()));
     }
     schema
 }

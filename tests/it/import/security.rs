@@ -87,6 +87,31 @@ paths:
 }
 
 #[test]
+fn a_client_credentials_scheme_gets_its_own_tokens() {
+    let paths = "paths: { /a: { get: { security: [{ app: [read] }] } } }";
+    for (version, schemes) in [
+        (
+            "2.0",
+            "host: zoo.example\nsecurityDefinitions: { app: { type: oauth2, flow: application, tokenUrl: 'https://zoo.example/token' } }",
+        ),
+        (
+            "3.0.3",
+            "servers: [{ url: 'https://zoo.example/v1' }]\ncomponents: { securitySchemes: { app: { type: oauth2, flows: { clientCredentials: { tokenUrl: /token } } } } }",
+        ),
+    ] {
+        let imported = Imported::new(version, &format!("{schemes}\n{paths}"), &[]);
+        let expected = "{ tokenUrl: '${ZOO_TOKEN_URL}', clientId: '${ZOO_CLIENT_ID}', clientSecret: '${ZOO_CLIENT_SECRET}', scopes: [read] }";
+        assert_eq!(
+            imported.written()["http"]["auth"]["clientCredentials"],
+            yaml(expected)
+        );
+        let env = &imported.written()["env"];
+        assert_eq!(env["ZOO_TOKEN_URL"]["default"], "https://zoo.example/token");
+        assert_eq!(env["ZOO_CLIENT_SECRET"]["secret"], true);
+    }
+}
+
+#[test]
 fn an_authorization_parameter_becomes_a_secret() {
     let paths = "paths: { /a: { get: { parameters: [{ name: Authorization, in: header, required: true }] } } }";
     let imported = Imported::new("3.0.3", paths, &[]);
