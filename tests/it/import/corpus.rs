@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use bob_mcp::diagnostic::Source;
 use bob_mcp::document::{Document, Syntax};
 use bob_mcp::import;
-use bob_mcp::spec::Spec;
+use bob_mcp::spec::{Spec, Tool};
 use serde_json::Value;
 
 use super::Imported;
@@ -50,6 +50,46 @@ fn real_documents_import_whole_and_pass_the_gate() {
                 .sum();
             assert!(bytes * 2 <= PEER_OPENAI_BYTES, "{bytes}");
         }
+    }
+}
+
+#[test]
+#[ignore = "builds a server for each document"]
+fn real_documents_go_through_import_and_new_briefly_and_answer_a_call() {
+    let documents = files_in("openapi");
+    assert!(!documents.is_empty(), "set BOB_MCP_CORPUS");
+    for path in documents {
+        let (sandbox, file) = (Sandbox::new(), path.to_str().unwrap());
+        let (url, api) = crate::project::examples::serve(&[r#"{"answer":42}"#]);
+        let import = sandbox.run(&["import", file, "--base-url", &url, "-o", "spec.yaml"]);
+        let spec = Spec::read(&sandbox.work.join("spec.yaml")).unwrap();
+        let mut new = sandbox.command(&["new", "--spec", "spec.yaml"]);
+        for variable in spec
+            .env
+            .iter()
+            .filter(|variable| variable.default.is_none())
+        {
+            new.args(["--env", &format!("{}=made-up-value", variable.name)]);
+        }
+        assert!(
+            spec.env
+                .iter()
+                .all(|variable| !variable.name.ends_with("TOKEN_URL"))
+        );
+        for run in [import.status(0), Run::of(&mut new).status(0)] {
+            let lines = run.stdout.lines().count() + run.stderr.lines().count();
+            println!("{file}: {lines} lines");
+            assert!(lines < 40, "{run:?}");
+        }
+        let needs_nothing = |tool: &&Tool| tool.input_schema.get("required").is_none();
+        let tool = spec.tools.iter().find(needs_nothing).unwrap();
+        let call = sandbox.call(
+            spec.name.as_deref().unwrap(),
+            &tool.name,
+            &serde_json::json!({}),
+        );
+        call.status(0).says(r#"{"answer":42}"#);
+        api.join().unwrap();
     }
 }
 

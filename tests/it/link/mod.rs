@@ -2,6 +2,8 @@
 
 mod edits;
 mod findings;
+mod fixed;
+mod gitea;
 mod project;
 
 use bob_mcp::project::SpecSource;

@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use std::{fs, thread};
 
 use super::{DOCUMENT, linked, replace};
-use crate::project::files_below;
-use crate::support::{Run, Sandbox, corpus};
+use crate::project::{files_below, in_repository};
+use crate::support::{Run, Sandbox};
 
 const NEW: [&str; 4] = ["new", "--dir", ".", "--no-build"];
 
@@ -212,21 +212,31 @@ fn import_saves_a_fetched_document_beside_its_linked_spec() {
     );
 }
 
+fn assert_same_manifest_as_a_plain_import(file: &str) {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["import", file, "-o", "plain.yaml"]).status(0);
+    for (folder, spec) in [("plain", "plain.yaml"), ("linked", file)] {
+        sandbox
+            .run(&["new", "--spec", spec, "--dir", folder, "--no-build"])
+            .status(0);
+    }
+    assert!(
+        manifest(&sandbox, "plain") == manifest(&sandbox, "linked"),
+        "{file}"
+    );
+}
+
 #[test]
 fn a_linked_spec_and_a_plain_import_give_the_same_manifest() {
-    let fixture = crate::project::in_repository("tests/fixtures/orders.openapi.yaml");
-    let real = corpus("openapi").map(|_| crate::import::corpus::files_in("openapi"));
-    for path in real.into_iter().flatten().chain([fixture.into()]) {
-        let (sandbox, file) = (Sandbox::new(), path.to_str().unwrap());
-        sandbox.run(&["import", file, "-o", "plain.yaml"]).status(0);
-        for (folder, spec) in [("plain", "plain.yaml"), ("linked", file)] {
-            sandbox
-                .run(&["new", "--spec", spec, "--dir", folder, "--no-build"])
-                .status(0);
-        }
-        assert!(
-            manifest(&sandbox, "plain") == manifest(&sandbox, "linked"),
-            "{file}"
-        );
+    assert_same_manifest_as_a_plain_import(&in_repository("tests/fixtures/orders.openapi.yaml"));
+}
+
+#[test]
+#[ignore = "generates two projects for each document of the corpus"]
+fn real_documents_give_the_same_manifest_linked_or_imported() {
+    let documents = crate::import::corpus::files_in("openapi");
+    assert!(!documents.is_empty(), "set BOB_MCP_CORPUS");
+    for path in documents {
+        assert_same_manifest_as_a_plain_import(path.to_str().unwrap());
     }
 }

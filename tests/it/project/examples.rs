@@ -9,10 +9,10 @@ use serde_json::json;
 use super::{Language, in_both_languages, in_repository};
 use crate::support::{Run, Sandbox};
 
-in_both_languages!(bitcoin, gists, git_history, reading_time);
+in_both_languages!(bitcoin, gists, git_history, library, reading_time);
 
 /// Answers one request with each reply in turn, and gives back the requests.
-fn serve(replies: &'static [&'static str]) -> (String, JoinHandle<Vec<String>>) {
+pub fn serve(replies: &'static [&'static str]) -> (String, JoinHandle<Vec<String>>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let url = format!("http://{}", listener.local_addr().unwrap());
     let answer = move |reply: &&str| {
@@ -152,6 +152,37 @@ fn git_history(language: Language) {
     assert!(
         log.ends_with(" Ada: Work\n") && log.lines().count() == 1,
         "{log}"
+    );
+}
+
+fn library(language: Language) {
+    let (url, api) = serve(&[
+        r#"[{"isbn":"978","shelf":4,"author":{"name":"Melville","id":1}}]"#,
+        "{}",
+    ]);
+    let address = format!("LIBRARY_BASE_URL={url}");
+    let variables = [
+        "--env",
+        &address,
+        "--env",
+        "LIBRARY_TOKEN=hunter22",
+        "--env",
+        "BRANCH=old town",
+    ];
+    let sandbox = create("library", language, &variables);
+    let call = |tool, arguments| sandbox.call("library", tool, &arguments);
+    call("search_books", json!({ "q": "whale", "branch": "other" }))
+        .status(1)
+        .says("branch");
+    call("search_books", json!({ "q": "whale" }))
+        .status(0)
+        .says(r#"[{"isbn":"978","author":{"name":"Melville"}}]"#);
+    call("reserve_book", json!({ "isbn": "978" })).status(0);
+    let requests = api.join().unwrap();
+    assert!(requests[0].starts_with("GET /branches/old%20town/books?q=whale "));
+    assert!(
+        requests[1].ends_with(r#"{"isbn":"978","days":7}"#),
+        "{requests:?}"
     );
 }
 

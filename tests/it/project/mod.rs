@@ -3,7 +3,7 @@
 mod behaviour;
 mod corpus;
 mod entry;
-mod examples;
+pub mod examples;
 mod first_run;
 mod pack;
 #[cfg(target_os = "linux")]
