@@ -294,7 +294,10 @@ fn handlers<'a>(spec: &'a Spec, checks: &[Checks<'_>], options: &Options<'_>) ->
     let handler = |((tool, checks), stem): ((&'a Tool, &Checks<'_>), String)| Handler {
         tool,
         stem,
-        declarations: types::declare(&checks.input, checks.output.as_deref()),
+        declarations: types::declare(
+            &crate::schema::for_validation(tool.argument_schema()),
+            checks.output.as_deref(),
+        ),
     };
     written().zip(stems).map(handler).collect()
 }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::model::{CommandPlan, Element, Group, Programs};
 use super::template;
 use crate::schema;
-use crate::spec::{Command, EnvVar, Piece, Template};
+use crate::spec::{Command, EnvVar, Piece, Template, Tool};
 
 const INHERITED: &str = "HOME LOGNAME USER SHELL TERM LANG LC_ALL TZ TMPDIR APPDATA LOCALAPPDATA COMSPEC \
     PATHEXT PROGRAMDATA PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP TMP USERNAME USERPROFILE";
@@ -25,7 +25,7 @@ pub fn programs() -> Programs {
     }
 }
 
-pub fn plan(command: &Command, input_schema: &Value, variables: &[EnvVar]) -> CommandPlan {
+pub fn plan(command: &Command, tool: &Tool, variables: &[EnvVar]) -> CommandPlan {
     let mut options_ended = false;
     let groups = command.items.iter().map(|item| {
         // A `--` that may be dropped with its group protects only that group.
@@ -36,7 +36,7 @@ pub fn plan(command: &Command, input_schema: &Value, variables: &[EnvVar]) -> Co
                 .all(|element| element.as_text().is_some());
         let mut ended = options_ended;
         let elements = item.elements.iter().map(|element| {
-            let guard = leading_free_text(element, input_schema, variables).filter(|_| !ended);
+            let guard = leading_free_text(element, tool, variables).filter(|_| !ended);
             ended |= matches!(element.as_text(), Some("--" | "--end-of-options"));
             Element {
                 value: template(element),
@@ -67,15 +67,18 @@ pub fn plan(command: &Command, input_schema: &Value, variables: &[EnvVar]) -> Co
 /// The argument or caller's variable that could make an element start with `-`.
 fn leading_free_text<'a>(
     element: &'a Template,
-    input_schema: &Value,
+    tool: &Tool,
     variables: &[EnvVar],
 ) -> Option<&'a String> {
+    let is_callers =
+        |name: &str| (variables.iter()).any(|it| it.name == name && it.header.is_some());
+    let is_free = |name: &String| match tool.fixed.iter().find(|fixed| fixed.name == *name) {
+        Some(fixed) => fixed.value.env_names().any(is_callers),
+        None => is_free_text(&tool.input_schema["properties"][name]),
+    };
     let mut leading = element.0.iter().map_while(|piece| match piece {
-        Piece::Arg(name) => Some((name, is_free_text(&input_schema["properties"][name]))),
-        Piece::Env(name) => variables
-            .iter()
-            .any(|variable| variable.name == *name && variable.header.is_some())
-            .then_some((name, true)),
+        Piece::Arg(name) => Some((name, is_free(name))),
+        Piece::Env(name) => is_callers(name).then_some((name, true)),
         Piece::Text(_) => None,
     });
     leading.find_map(|(name, is_free)| is_free.then_some(name))

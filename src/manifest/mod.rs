@@ -129,12 +129,19 @@ fn tool(spec: &Spec, tool: &Tool, checks: &Checks<'_>) -> model::Tool {
         scopes: tool.scopes.iter().map(|name| scope(name)).collect(),
         action: tool.action.as_ref().map(|action| match action {
             Action::Http(request) => {
-                model::Action::Http(Box::new(http::plan(request, &tool.input_schema)))
+                model::Action::Http(Box::new(http::plan(request, tool.argument_schema())))
             }
             Action::Command(declared) => {
-                model::Action::Command(command::plan(declared, &tool.input_schema, &spec.env))
+                model::Action::Command(command::plan(declared, tool, &spec.env))
             }
         }),
+        fixed: (tool.fixed.iter())
+            .map(|fixed| model::Fixed {
+                name: fixed.name.clone(),
+                value: template(&fixed.value),
+                parses: fixed.is_json,
+            })
+            .collect(),
         rules: rules::of(&checks.input),
         input_check: if_changed(&checks.input),
         output_check: checks.output.as_ref().and_then(if_changed),

@@ -111,7 +111,7 @@ pub struct Tool {
     pub operation: Option<String>,
     /// The parameters that have left `input_schema`.
     pub fixed: Vec<Fixed>,
-    unfixed_schema: Option<Schema>,
+    unfixed_schema: Option<Value>,
     inputs: Inputs,
 }
 
@@ -314,7 +314,7 @@ impl Tool {
         ))
     }
 
-    /// The environment variables that the tool's action uses, each once.
+    /// The environment variables that the tool's action and fixed values use, each once.
     pub fn env_names(&self) -> Vec<&str> {
         let templates = match &self.action {
             Some(Action::Http(http)) => http.templates(),
@@ -323,6 +323,7 @@ impl Tool {
         };
         let mut names: Vec<&str> = templates
             .into_iter()
+            .chain(self.fixed.iter().map(|fixed| &fixed.value))
             .flat_map(Template::env_names)
             .collect();
         names.sort_unstable();

@@ -33,6 +33,23 @@ tools:
       tags: *list
       filter: *object
     http: { path: "/echo/{id}/zażółć" }
+  - name: fixed_values
+    parameters:
+      region: { type: string }
+      id: { type: integer }
+      tags: { type: array }
+      spare: { type: string, default: unused }
+      note: *text
+    fixed: { region: "${REGION}/1", id: "9007199254740993", tags: [a, 2], spare: "${SPARE}" }
+    http: { method: POST, path: "/echo/{region}" }
+  - name: fixed_in_open_schema
+    inputSchema: { type: object, properties: { region: { type: string } } }
+    fixed: { region: "${REGION}" }
+    http: { path: /echo }
+  - name: fixed_not_json
+    parameters: { count: { type: integer } }
+    fixed: { count: "${REGION}" }
+    http: { path: /echo }
   - name: styles
     parameters: { list: *list, object: *object, trace: *text, session: *text, ids: { type: array, default: [1] } }
     http:

@@ -197,8 +197,10 @@ fn secret_uses<'a>(spec: &Spec, tool: &'a Tool) -> Vec<(&'a str, String)> {
         }
         None => return Vec::new(),
     };
+    let fixed = tool.fixed.iter();
+    spots.extend(fixed.map(|it| (&it.value, format!("the argument `{}`", excerpt(&it.name)))));
     let mut uses = Vec::new();
-    for template in all {
+    for template in all.into_iter().chain(tool.fixed.iter().map(|it| &it.value)) {
         let spot = spots
             .iter()
             .find(|(own, _)| std::ptr::eq(*own, template))

@@ -7,10 +7,16 @@ use super::reader::Reader;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Node, child_pointer};
 use crate::schema;
-use crate::spec::{Fixed, Schema, Template, Tool};
+use crate::spec::{EnvVar, Fixed, Schema, Template, Tool};
 
 /// Applies the `fixed` of the `server` and of each tool. `tools` are those of the `list`.
-pub fn apply(reader: &mut Reader, server: Node<'_>, list: Option<Node<'_>>, tools: &mut [Tool]) {
+pub fn apply(
+    reader: &mut Reader,
+    server: Node<'_>,
+    list: Option<Node<'_>>,
+    tools: &mut [Tool],
+    env: &[EnvVar],
+) {
     let shared: Vec<_> = reader.entries_at(server, "fixed").collect();
     let nodes: Vec<_> = list.into_iter().flat_map(Node::items).collect();
     // A tool that could not be read may be the one with the parameter.
@@ -40,8 +46,20 @@ pub fn apply(reader: &mut Reader, server: Node<'_>, list: Option<Node<'_>>, tool
             .filter_map(|(name, value)| read(reader, tool, name, *value))
             .collect();
         if !fixed.is_empty() {
-            let published = Schema::Made(without(&tool.input_schema, &fixed));
-            tool.unfixed_schema = Some(std::mem::replace(&mut tool.input_schema, published));
+            let is_optional = |name| env.iter().any(|it| it.name == name && it.is_optional());
+            let mut whole = Value::clone(&tool.input_schema);
+            for fixed in fixed
+                .iter()
+                .filter(|it| it.value.env_names().any(is_optional))
+            {
+                make_optional(&mut whole, &fixed.name);
+            }
+            let mut published = whole.clone();
+            for Fixed { name, .. } in &fixed {
+                make_optional(&mut published, name);
+                (published["properties"].as_object_mut()).and_then(|all| all.shift_remove(name));
+            }
+            (tool.input_schema, tool.unfixed_schema) = (Schema::Made(published), Some(whole));
             tool.fixed = fixed;
         }
     }
@@ -126,18 +144,14 @@ fn refusal(root: &Value, name: &str, value: &Value) -> Option<String> {
     refused.find(|(at, _)| *at == pointer).map(|(_, why)| why)
 }
 
-fn without(schema: &Value, fixed: &[Fixed]) -> Value {
-    let is_free = |name: &str| fixed.iter().all(|fixed| fixed.name != name);
-    let mut schema = schema.clone();
-    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
-        properties.retain(|name, _| is_free(name));
-    }
+fn make_optional(schema: &mut Value, name: &str) {
+    (schema["properties"][name].as_object_mut()).and_then(|own| own.shift_remove("default"));
     if let Some(Value::Array(required)) = schema.get_mut("required") {
-        required.retain(|name| name.as_str().is_none_or(is_free));
+        required.retain(|own| own != name);
+        if required.is_empty() {
+            schema
+                .as_object_mut()
+                .and_then(|all| all.shift_remove("required"));
+        }
     }
-    if let Some(keywords) = schema.as_object_mut() {
-        keywords
-            .retain(|keyword, value| keyword != "required" || *value != Value::Array(Vec::new()));
-    }
-    schema
 }

@@ -99,7 +99,7 @@ pub(super) fn spec(document: Document) -> Result<Spec> {
     let mut tools = reader.each(tool_list, &tools_pointer, |reader, node, pointer| {
         tool::read(reader, node, pointer, &defaults)
     });
-    fixed::apply(&mut reader, server, tool_list, &mut tools);
+    fixed::apply(&mut reader, server, tool_list, &mut tools, &env);
     let (resources, resource_templates) =
         content::resources(&mut reader, server, pointer, &defaults, &tools);
     let setup = reader.flag_at(server, "setup").unwrap_or(false);

@@ -1,10 +1,11 @@
 //! Prepares a call's arguments: repairs what clients commonly get wrong, checks, and fills in defaults.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use serde_json::Value;
 
-use crate::manifest::{Rule, Tool};
-use crate::template::Arguments;
+use crate::manifest::{Fixed, Rule, Tool};
+use crate::settings::Settings;
+use crate::template::{Arguments, Values};
 use crate::{json, validation};
 
 pub fn prepare(tool: &'static Tool, given: Arguments) -> Result<Arguments> {
@@ -21,6 +22,31 @@ pub fn repair(tool: &Tool, given: Arguments) -> Arguments {
     let mut arguments = Value::Object(given);
     apply(&mut arguments, Some(0), &tool.rules, false);
     into_object(arguments)
+}
+
+/// Gives each fixed argument its value, in place of any other.
+pub fn fix(tool: &Tool, mut arguments: Arguments, settings: &Settings) -> Result<Arguments> {
+    for Fixed {
+        name,
+        value,
+        parses,
+    } in &tool.fixed
+    {
+        arguments.shift_remove(name);
+        let values = Values {
+            arguments: &arguments,
+            settings,
+        };
+        let value = match values.text(value)? {
+            None => continue,
+            Some(text) if *parses => json::parse_values(&text).map_err(|_| {
+                anyhow!("The value that the server's settings give {name} is not JSON.")
+            })?,
+            Some(text) => text.into(),
+        };
+        arguments.insert(name.clone(), value);
+    }
+    Ok(arguments)
 }
 
 pub fn into_object(value: Value) -> Arguments {

@@ -168,6 +168,7 @@ impl Call {
 
     async fn execute(self: &Arc<Self>, given: Arguments) -> Result<Reply> {
         let arguments = arguments::prepare(self.tool, given)?;
+        let arguments = arguments::fix(self.tool, arguments, &self.client.settings)?;
         if let Some(handler) = self.runtime.find_handler(self.tool) {
             return self.handle(handler, arguments).await;
         }
@@ -251,9 +252,9 @@ impl Call {
 impl Link for Call {
     fn run(&self, arguments: Arguments) -> Pending<'_, Result<Payload>> {
         Box::pin(async {
-            let payload = self
-                .perform(&arguments::repair(self.tool, arguments), true)
-                .await?;
+            let arguments = arguments::repair(self.tool, arguments);
+            let arguments = arguments::fix(self.tool, arguments, &self.client.settings)?;
+            let payload = self.perform(&arguments, true).await?;
             payload.ensure_whole()?;
             Ok(payload)
         })

@@ -81,6 +81,8 @@ pub struct Tool {
     pub scopes: Vec<Scope>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub action: Option<Action>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fixed: Vec<Fixed>,
     /// How to prepare the arguments. The first rule is for the whole object.
     pub rules: Vec<Rule>,
     /// The schemas in draft 2020-12, where the published ones would be read differently.
@@ -88,6 +90,15 @@ pub struct Tool {
     pub input_check: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output_check: Option<Value>,
+}
+
+/// An argument whose value comes from the spec, whatever a call says.
+#[derive(Serialize, Deserialize)]
+pub struct Fixed {
+    pub name: String,
+    pub value: Template,
+    /// True if the text is JSON for the value.
+    pub parses: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,7 +2,8 @@
 
 import { exactDigits, isRecord, parseValues } from "./json.js";
 import type { Rule, Tool } from "./manifest.js";
-import type { Arguments } from "./template.js";
+import type { Settings } from "./settings.js";
+import { type Arguments, Values } from "./template.js";
 import { faults } from "./validation.js";
 
 export function prepare(tool: Tool, given: Arguments): Arguments {
@@ -16,6 +17,29 @@ export function prepare(tool: Tool, given: Arguments): Arguments {
 /** Drops a `null` that stands for an absent argument, and parses JSON that came as text. */
 export function repair(tool: Tool, args: Arguments): Arguments {
   return apply(args, 0, tool.rules, false) as Arguments;
+}
+
+/** Gives each fixed argument its value, in place of any other. */
+export function fix(
+  tool: Tool,
+  args: Arguments,
+  settings: Settings,
+): Arguments {
+  if (!tool.fixed) return args;
+  const fields = new Map(Object.entries(args));
+  for (const { name, value, parses } of tool.fixed) {
+    fields.delete(name);
+    const text = new Values({}, settings).text(value);
+    if (text === undefined) continue;
+    try {
+      fields.set(name, parses ? parseValues(text) : text);
+    } catch {
+      throw new Error(
+        `The value that the server's settings give ${name} is not JSON.`,
+      );
+    }
+  }
+  return Object.fromEntries(fields);
 }
 
 function apply(

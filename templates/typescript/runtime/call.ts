@@ -2,7 +2,7 @@
 
 import type { CallToolResult, Progress } from "@modelcontextprotocol/server";
 import type { Job } from "./action.js";
-import { prepare, repair } from "./arguments.js";
+import { fix, prepare, repair } from "./arguments.js";
 import type { AnyHandler, Context, Runner } from "./context.js";
 import { explain, logFailure } from "./failure.js";
 import { type Question, asking } from "./form.js";
@@ -93,7 +93,7 @@ export class Call {
 
   async #run(given: Arguments): Promise<unknown> {
     const { tool, runtime } = this;
-    const args = prepare(tool, given);
+    const args = fix(tool, prepare(tool, given), this.client.settings);
     const load = runtime.handlers.tools.get(tool.definition.name);
     if (!load) {
       const needsWhole = tool.definition.outputSchema !== undefined;
@@ -138,13 +138,11 @@ export class Call {
         );
         return (this.#questions = answer);
       }),
-      run: async (own) =>
-        whole(
-          await this.#perform(
-            repair(this.tool, fromHandler(own) as Arguments),
-            true,
-          ),
-        ),
+      run: async (own) => {
+        const args = repair(this.tool, fromHandler(own) as Arguments);
+        const { settings } = this.client;
+        return whole(await this.#perform(fix(this.tool, args, settings), true));
+      },
     };
   }
 

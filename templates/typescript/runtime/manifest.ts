@@ -63,6 +63,8 @@ export interface Tool {
   maxBytes: number;
   scopes?: Scope[];
   action?: { http: HttpPlan } | { command: CommandPlan };
+  /** Arguments whose values come from the spec. With `parses`, the text is JSON for the value. */
+  fixed?: { name: string; value: Template; parses: boolean }[];
   /** How to prepare the arguments. The first rule is for the whole object. */
   rules: Rule[];
   /** The schemas in draft 2020-12, where the published ones would be read differently. */

@@ -130,14 +130,14 @@ fn a_curated_server_works_and_survives_the_next_document(language: Language) {
     let edits_hold = || {
         call("list_issues", json!({ "repo": "notes", "limit": 2 }))
             .status(0)
-            .says(r#"[{"number":3,"title":"Three","user":{"login":"ada"}},{"number":2,"#)
+            .says(r#"[{"number":3,"user":{"login":"ada"},"title":"Three"},{"number":2,"#)
             .says("page=2");
         call(
             "list_issues",
             json!({ "repo": "notes", "limit": 2, "page": 2 }),
         )
         .status(0)
-        .says(r#"[{"number":1,"title":"One","user":{"login":"ada"}}]"#);
+        .says(r#"[{"number":1,"user":{"login":"ada"},"title":"One"}]"#);
         call("read_file", file.clone()).status(0).says("Nested.");
         for refused in ["owner", "milestones"] {
             call("list_issues", json!({ "repo": "notes", refused: "x" }))
