@@ -22,6 +22,16 @@ pub struct Argument<'a> {
     pub source: Option<&'a Value>,
 }
 
+/// An argument of a tool, hidden or not, and where the document has it.
+pub struct Input<'a> {
+    pub name: String,
+    pub wire_name: String,
+    /// Its parameter, if it is one.
+    pub source: Option<&'a Value>,
+    /// True for one that was to be hidden, but that the API requires.
+    pub is_kept: bool,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Value,

@@ -40,10 +40,11 @@ use crate::lint;
 use crate::spec::check_server_name;
 use crate::spec::{cost, limits};
 use api::{Identity, Remark, scalar_text, text_at};
+use argument::Input;
 use gate::Gate;
 use schema::Shapes;
 use security::Security;
-use tool::{Draft, Input};
+use tool::Draft;
 use variables::Variables;
 
 pub use api::{Api, is_document};

@@ -3,13 +3,12 @@
 use serde_json::{Map, Value};
 
 use super::api::{Api, Remark, entries};
-use super::argument::{self, Argument, Role};
+use super::argument::{self, Argument, Input, Role};
 use super::body;
 use super::operation::{Operation, Parameter, Place, leave_out};
 use super::route::Route;
 use super::schema::Shapes;
 use super::security::{Credentials, Security};
-use super::tool::Input;
 
 /// Headers that follow from the request itself.
 const OWN_HEADERS: [&str; 7] = [

@@ -3,7 +3,7 @@
 use serde_json::{Map, Value, json};
 
 use super::api::{Api, Remark, entries, text_at};
-use super::argument::{Argument, Role};
+use super::argument::{Argument, Input, Role};
 use super::gate::Gate;
 use super::operation::Operation;
 use super::schema::{Detail, Direction, Shapes, Writer, fit};
@@ -21,16 +21,6 @@ pub struct Draft<'a> {
     /// True when one of its objects was left open for lying too deep.
     pub is_cut: bool,
     pub is_shortened: bool,
-}
-
-/// An argument of a tool, hidden or not, and where the document has it.
-pub struct Input<'a> {
-    pub name: String,
-    pub wire_name: String,
-    /// Its parameter, if it is one.
-    pub source: Option<&'a Value>,
-    /// True for one that was to be hidden, but that the API requires.
-    pub is_kept: bool,
 }
 
 impl Draft<'_> {

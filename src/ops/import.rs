@@ -9,8 +9,8 @@ use crate::files::absolute;
 use crate::files::{self, Access};
 use crate::import::files::Disk;
 use crate::import::{self, Api, Imported, Options, link};
-use crate::project::linked;
 use crate::project::original::{Copy, Origin};
+use crate::project::read_spec;
 
 pub struct Request {
     pub input: Input,
@@ -150,7 +150,7 @@ fn flatten(
                 .into(),
         );
     }
-    let (spec, link) = linked::read_spec(document, path, &Disk)?;
+    let (spec, link) = read_spec(document, path, &Disk)?;
     Ok(link::flatten(
         &spec,
         link.map(|link| link.report).unwrap_or_default(),

@@ -1,4 +1,4 @@
-//! Linked specs in a project: reading one, starting one, moving one, and renewing its document.
+//! Linked specs in a project: starting one, moving one, and renewing its document.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -6,16 +6,12 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::original::{Copy, Mirror, Origin};
-use super::{SpecSource, absolute};
+use super::source::{SpecSource, folder_of};
 use crate::diagnostic::{Diagnostic, Result, Source, display_name};
 use crate::document::{Document, Syntax};
-use crate::files::read_if_present;
 use crate::import::files::{Disk, Files, normalize, relative};
-use crate::import::link::{self, Link, Lock};
 use crate::import::{self, Options};
-use crate::spec::{FILE_STEM, Spec};
 
-pub const LOCK_FILE: &str = "mcp-tools.lock";
 /// What reports call the spec that `new` writes for a document.
 pub const NEW_SPEC: &str = "<linked spec>";
 
@@ -27,38 +23,6 @@ impl Files for Unwritten {
         let missing = || Diagnostic::io("read", path, &std::io::ErrorKind::NotFound.into());
         Ok(self.0.get(path).cloned().ok_or_else(missing)?)
     }
-}
-
-/// Reads the spec at `path`, linked or plain, with any document from among `files`.
-pub fn read_spec(
-    document: Document,
-    path: &Path,
-    files: &dyn Files,
-) -> Result<(Spec, Option<Link>)> {
-    if !link::is_linked(&document) {
-        return Ok((Spec::from_document(document)?, None));
-    }
-    let lock = lock_path(path)
-        .map(|path| read_lock(&path))
-        .transpose()?
-        .flatten();
-    let (spec, link) = link::read(document, &folder_of(path)?, files, lock.as_ref())?;
-    Ok((spec, Some(link)))
-}
-
-/// Only a project's own spec has a lock.
-pub fn lock_path(spec: &Path) -> Option<PathBuf> {
-    let is_named_well = spec.file_stem()?.eq_ignore_ascii_case(FILE_STEM);
-    is_named_well.then(|| spec.with_file_name(LOCK_FILE))
-}
-
-fn read_lock(path: &Path) -> Result<Option<Lock>> {
-    let parse = |bytes: Vec<u8>| Lock::parse(&Source::decode(display_name(path), &bytes)?);
-    read_if_present(path)?.map(parse).transpose()
-}
-
-pub(super) fn folder_of(spec: &Path) -> Result<PathBuf> {
-    absolute(&Path::new(".").join(spec.parent().unwrap_or(spec)))
 }
 
 impl SpecSource {

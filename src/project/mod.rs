@@ -29,7 +29,7 @@ use crate::spec::FILE_STEM;
 
 pub use local::{FOLDER as LOCAL_FOLDER, Local};
 pub use settings::Settings;
-pub use source::{SpecSource, read_resources};
+pub use source::{SpecSource, lock_path, read_resources, read_spec};
 pub use survey::{Change, Survey, Verb};
 
 pub const SETTINGS_FILE: &str = "bob-mcp.toml";

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::linked;
 use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name, read_bytes};
 use crate::document::{Document, Syntax};
+use crate::files::{absolute, read_if_present};
 use crate::import::files::{Disk, Files};
-use crate::import::link::Link;
+use crate::import::link::{self, Link, Lock};
 use crate::spec::{FILE_STEM, ResourceContent, Spec};
 
+pub const LOCK_FILE: &str = "mcp-tools.lock";
 /// Resources are embedded in the server, and clients refuse much larger messages.
 const MAX_RESOURCE_BYTES: usize = 5 * 1024 * 1024;
 
@@ -43,7 +44,7 @@ impl SpecSource {
         document: Document,
         files: &dyn Files,
     ) -> Result<Self> {
-        let (spec, link) = linked::read_spec(document, path, files)?;
+        let (spec, link) = read_spec(document, path, files)?;
         let is_named_well = path
             .file_stem()
             .is_some_and(|stem| stem.eq_ignore_ascii_case(FILE_STEM))
@@ -60,7 +61,7 @@ impl SpecSource {
             bytes,
             resource_files,
             link,
-            folder: linked::folder_of(path)?,
+            folder: folder_of(path)?,
         })
     }
 
@@ -80,6 +81,38 @@ impl SpecSource {
         });
         Diagnostic::error(message).at(self.spec.document.locate(&pointer))
     }
+}
+
+/// Reads the spec at `path`, linked or plain, with any document from among `files`.
+pub fn read_spec(
+    document: Document,
+    path: &Path,
+    files: &dyn Files,
+) -> Result<(Spec, Option<Link>)> {
+    if !link::is_linked(&document) {
+        return Ok((Spec::from_document(document)?, None));
+    }
+    let lock = lock_path(path)
+        .map(|path| read_lock(&path))
+        .transpose()?
+        .flatten();
+    let (spec, link) = link::read(document, &folder_of(path)?, files, lock.as_ref())?;
+    Ok((spec, Some(link)))
+}
+
+/// Only a project's own spec has a lock.
+pub fn lock_path(spec: &Path) -> Option<PathBuf> {
+    let is_named_well = spec.file_stem()?.eq_ignore_ascii_case(FILE_STEM);
+    is_named_well.then(|| spec.with_file_name(LOCK_FILE))
+}
+
+fn read_lock(path: &Path) -> Result<Option<Lock>> {
+    let parse = |bytes: Vec<u8>| Lock::parse(&Source::decode(display_name(path), &bytes)?);
+    read_if_present(path)?.map(parse).transpose()
+}
+
+pub(super) fn folder_of(spec: &Path) -> Result<PathBuf> {
+    absolute(&Path::new(".").join(spec.parent().unwrap_or(spec)))
 }
 
 /// The files that a spec's resources name, from the spec's `folder`.

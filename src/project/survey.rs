@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::ignore_file::{SECRET_PATTERNS, with_lines};
-use super::linked::LOCK_FILE;
+use super::source::LOCK_FILE;
 use super::{Project, SETTINGS_FILE, Settings, SpecSource, local, package};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Access, plain_text};

@@ -166,10 +166,8 @@ fn no_files_import_each_other_in_a_circle_apart_from_parents_and_children() {
         // Not untangled yet.
         targets.retain(|to| {
             ![
-                "import::request -> import::tool",
                 "lint::subject -> lint::config",
                 "lint::subject -> lint::score",
-                "project::linked -> project::source",
                 "spec::read::auth -> spec::read::http",
             ]
             .contains(&&*arrow(from, to))

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::diagnostic::Diagnostic;
 use crate::document::{Content, Node, Part};
-use crate::import::tool::Input;
+use crate::import::argument::Input;
 use crate::spec::Reader;
 
 type Entries<'a> = IndexMap<String, Part<'a>>;

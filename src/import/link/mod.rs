@@ -15,8 +15,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
+use super::argument::Input;
 use super::files::{Files, normalize};
-use super::tool::Input;
 use super::{Api, Catalogue, Imported, Operation, Options, select, translate};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::document::{Content, Document, Node, Part};

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::document::{Content, Node, Part};
 use crate::import::api::{Api, Identity, entries, items, reference_in};
-use crate::import::tool::Input;
+use crate::import::argument::Input;
 use crate::import::{Operation, text};
 
 /// The most schemas that are searched for the keywords of one value.

@@ -11,7 +11,7 @@ use crate::document::{Document, Syntax};
 use crate::import::files::Files;
 use crate::import::link::{self, Lock};
 use crate::lint::{Config, Earlier};
-use crate::project::linked;
+use crate::project::lock_path;
 use crate::spec::Spec;
 
 pub struct Baseline {
@@ -47,7 +47,7 @@ impl Tree<'_> {
         if !link::is_linked(&document) {
             return Spec::from_document(document);
         }
-        let lock = linked::lock_path(path).and_then(|path| self.read(&path).ok());
+        let lock = lock_path(path).and_then(|path| self.read(&path).ok());
         let lock = lock.and_then(|bytes| Lock::parse(&Source::decode("", &bytes).ok()?).ok());
         Ok(link::read(document, path.parent().unwrap_or(path), self, lock.as_ref())?.0)
     }

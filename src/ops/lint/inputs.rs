@@ -12,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name, read_by
 use crate::document::{Document, Syntax};
 use crate::import::files::Disk;
 use crate::lint::Config;
-use crate::project::{linked, nearest_settings, read_resources};
+use crate::project::{nearest_settings, read_resources, read_spec};
 use crate::spec::{FILE_STEM, Spec};
 
 pub struct Inputs {
@@ -144,7 +144,7 @@ impl Inputs {
             _ => display_name(file.strip_prefix(".").unwrap_or(file)),
         };
         let source = Source::decode(name, &read_bytes(file)?)?;
-        let (spec, _) = linked::read_spec(
+        let (spec, _) = read_spec(
             Document::from_source(source)?,
             path.as_deref().unwrap_or(file),
             &Disk,
