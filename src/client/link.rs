@@ -24,6 +24,8 @@ pub struct Link {
     /// True once the server has turned out to have no handshake.
     pub is_modern: bool,
     pub relay: Option<Relay>,
+    /// True once the server has answered a call, or read a resource or a prompt.
+    pub has_worked: bool,
 }
 
 /// A request's parameters. Arguments stay text, as a `Value` would round a long number.
@@ -47,6 +49,7 @@ impl Link {
             relay,
             last_id: 0,
             is_modern: false,
+            has_worked: false,
         })
     }
 
@@ -147,6 +150,7 @@ impl Link {
         let mut params = first.clone();
         for _ in 0..MOST_ROUNDS {
             let result = self.request(method, params, headers).await?;
+            self.has_worked = true;
             let reply = &result.value;
             match reply["resultType"].as_str() {
                 None | Some("complete") if reply.is_object() => return Ok(result),
@@ -291,9 +295,9 @@ impl Transport {
         }
     }
 
-    pub async fn close(&mut self) {
+    pub async fn close(&mut self, has_worked: bool) {
         match self {
-            Self::Stdio(child) => child.close().await,
+            Self::Stdio(child) => child.close(has_worked).await,
             Self::Http(session) => session.close().await,
         }
     }

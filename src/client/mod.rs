@@ -291,7 +291,8 @@ fn refusal(method: &str, error: &Value) -> Diagnostic {
 
 impl Drop for Client {
     fn drop(&mut self) {
-        self.runtime.block_on(self.link.transport.close());
+        self.runtime
+            .block_on(self.link.transport.close(self.link.has_worked));
     }
 }
 

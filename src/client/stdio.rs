@@ -18,6 +18,8 @@ use crate::diagnostic::{Diagnostic, Result, display_name};
 
 /// How long a server gets to leave after each request to. Most need a few milliseconds.
 const GRACE: Duration = Duration::from_millis(300);
+/// How long after SIGTERM for one that has worked, and may have a database to close.
+const TEARDOWN: Duration = Duration::from_secs(6);
 const STDERR_BYTES: usize = 8192;
 const STDERR_LINES: usize = 30;
 
@@ -154,13 +156,13 @@ impl Child {
     }
 
     /// The protocol's sequence: close stdin, then SIGTERM, then SIGKILL.
-    pub async fn close(&mut self) {
+    pub async fn close(&mut self, has_worked: bool) {
         self.stdin = None;
         if self.exit().await.is_none() {
             #[cfg(unix)]
-            if self.process.signal(signal_hook::consts::SIGTERM).is_ok() {
-                self.exit().await;
-            }
+            let _ = self.process.signal(signal_hook::consts::SIGTERM);
+            let patience = if has_worked { TEARDOWN } else { GRACE };
+            let _ = timeout(patience, self.process.inner_mut().wait()).await;
         }
         // Even after an exit: a launcher such as npx can leave its children behind.
         let _ = self.process.start_kill();

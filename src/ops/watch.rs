@@ -1,5 +1,6 @@
 //! `sync --watch`: syncs and tests after every save.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 use std::path::{Path, PathBuf};
@@ -31,6 +32,33 @@ struct Inputs {
     events: Receiver<()>,
 }
 
+/// Leaves out the warnings that the round before had too.
+struct Fresh<'a> {
+    ui: &'a dyn Ui,
+    earlier: BTreeSet<String>,
+    now: RefCell<BTreeSet<String>>,
+}
+
+impl Fresh<'_> {
+    fn is_new(&self, warning: &str) -> bool {
+        self.now.borrow_mut().insert(warning.to_owned());
+        !self.earlier.contains(warning)
+    }
+}
+
+impl Ui for Fresh<'_> {
+    fn step(&self, verb: &str, detail: &str) {
+        if !["Warnings", ""].contains(&verb) || self.is_new(detail) {
+            self.ui.step(verb, detail);
+        }
+    }
+
+    fn diagnostics(&self, diagnostics: &[Diagnostic]) {
+        let fresh = (diagnostics.iter()).filter(|it| it.is_error() || self.is_new(&it.message));
+        self.ui.diagnostics(&Vec::from_iter(fresh.cloned()));
+    }
+}
+
 /// Returns only if the project can no longer be watched. `report` gets each run of the tests.
 pub fn run(
     machine: &Machine,
@@ -43,8 +71,14 @@ pub fn run(
     let folder = inputs.project.folder.clone();
     let mut seen = inputs.snapshot()?;
     let mut is_first = true;
+    let mut fresh = Fresh {
+        ui,
+        earlier: BTreeSet::new(),
+        now: RefCell::default(),
+    };
     loop {
-        let synced = rebuild::with_options(machine, &folder, &options, ui);
+        let synced = rebuild::with_options(machine, &folder, &options, &fresh);
+        fresh.earlier = fresh.now.take();
         let tested = synced.and_then(|summary| {
             // These are stored now, and the user may change them.
             options = Options {

@@ -7,6 +7,7 @@ use url::Url;
 
 use crate::client::is_loopback;
 use crate::project::registration::NETWORK_VARIABLES;
+use crate::secrets::is_secret_name;
 use crate::spec::{Action, EnvVar, Piece, Spec, Template, Tool};
 
 pub type Variables = BTreeMap<String, String>;
@@ -75,9 +76,10 @@ fn offline_value(
         _ => is_web || value.is_none() && name.to_uppercase().ends_with("URL"),
     };
     let is_other_service = !is_web && url.is_some_and(|url| url.has_host() && !is_loopback(&url));
+    let is_secret = variable.secret || is_secret_name(name) && value != variable.default;
     if is_api {
         Some(origin.to_owned())
-    } else if variable.secret || is_other_service || value.is_none() && variable.required {
+    } else if is_secret || is_other_service || value.is_none() && variable.required {
         Some(format!("test-{}", name.to_lowercase().replace('_', "-")))
     } else {
         value

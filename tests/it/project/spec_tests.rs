@@ -142,6 +142,7 @@ fn a_handler_gets_the_tests_answers_and_its_own_requests_reach_the_stand_in() {
     let sandbox = Sandbox::new();
     let (origin, heads) = api();
     let spec = "env: { API: { default: ORIGIN } }
+setup: true
 tools:
   - name: wipe
     tests:
@@ -158,6 +159,12 @@ export const handler: Handler = async (_, { confirm, env }) => {
   return (await fetch(`${env.API}/all`, { method: "DELETE" })).text();
 };"#;
     sandbox.write("s/src/tools/wipe.ts", handler);
+    let setup = r#"export async function setup() { return {}; }
+export async function teardown() {
+  await new Promise((resolve) => setTimeout(resolve, 700));
+  console.error("closed");
+}"#;
+    sandbox.write("s/src/setup.ts", setup);
     let report = sandbox
         .run(&["test", "s", "--format", "json"])
         .status(1)
@@ -169,7 +176,7 @@ export const handler: Handler = async (_, { confirm, env }) => {
             .to_string()
             .contains("Wipe all?")
     );
-    assert_eq!(unanswered["logs"][0], json!("about to ask"));
+    assert_eq!(unanswered["logs"], json!(["about to ask", "closed"]));
     assert_eq!(heads.try_iter().count(), 0);
 }
 
