@@ -1,8 +1,5 @@
 //! One JSON-RPC message from a server, and the ways in which a request can fail.
 
-use std::sync::LazyLock;
-
-use regex::bytes::{Captures, Regex};
 use reqwest::StatusCode;
 use serde::Deserialize;
 use serde_json::Value;
@@ -10,6 +7,7 @@ use serde_json::value::RawValue;
 
 use super::Exact;
 use crate::diagnostic::{Diagnostic, Error};
+use crate::document::patch::replace_lone_surrogates;
 
 pub const MAX_MESSAGE_BYTES: usize = 64 << 20;
 
@@ -61,29 +59,16 @@ impl Message {
     }
 }
 
-/// A JSON-RPC message, or `None` for anything else. JavaScript allows half a surrogate pair
-/// in a string, which a description cut short often ends in; it becomes U+FFFD.
+/// A JSON-RPC message, or `None` for anything else.
 pub fn parse_message(bytes: &[u8]) -> Option<Message> {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.")
-            .expect("the pattern is valid")
-    });
     if !bytes.trim_ascii_start().starts_with(b"{") {
         return None;
     }
-    let parse = |bytes: &[u8]| {
-        let text = String::from_utf8_lossy(bytes).into_owned();
-        let value = serde_json::from_str(&text).ok()?;
-        Some(Message { value, text })
+    let text = replace_lone_surrogates(&String::from_utf8_lossy(bytes)).into_owned();
+    let message = Message {
+        value: serde_json::from_str(&text).ok()?,
+        text,
     };
-    let message = parse(bytes).or_else(|| {
-        parse(
-            &ESCAPE.replace_all(bytes, |escape: &Captures| match escape.get(1) {
-                Some(_) => b"\\ufffd".to_vec(),
-                None => escape[0].to_vec(),
-            }),
-        )
-    })?;
     message.value.get("jsonrpc").is_some().then_some(message)
 }
 

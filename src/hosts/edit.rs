@@ -79,7 +79,12 @@ impl<'a> Edit<'a> {
             config: config.map(Path::to_owned),
         };
         let files = place.files(machine)?;
-        if !files.written.iter().chain(&files.seed).any(|it| it == path) {
+        if !files
+            .written
+            .iter()
+            .chain(&files.seed)
+            .any(|it| files::is_same(it, path))
+        {
             if !is_read {
                 let message = format!(
                     "`{}` is only in a file that the installed {host} does not read",

@@ -9,8 +9,8 @@ use serde_json::Value;
 use super::launch::Transport;
 use super::machine::{Machine, Scope, TimeoutUnit};
 use super::variables::Notation;
-use crate::diagnostic::{Diagnostic, Result};
-use crate::document::Document;
+use crate::diagnostic::{Diagnostic, Result, Source};
+use crate::document::{Syntax, patch};
 
 pub struct Host {
     /// As `--client` takes it.
@@ -145,8 +145,9 @@ impl Host {
         };
         let written = read.iter().find(|it| it.exists()).or(read.first());
         let written = written.cloned().ok_or_else(|| {
-            Diagnostic::error(format!("{self} has no config file for a project"))
-                .help("use `--scope global`, or leave this client out")
+            Diagnostic::error(format!("{self} has no config file for a project")).help(
+                "use `--scope global`, or take it out of `--client` and of a project's `clients`",
+            )
         })?;
         let mut files = Files {
             written: vec![written],
@@ -217,7 +218,8 @@ impl Host {
 
 /// One of a client's own JSON files, or `null` if it cannot be read.
 pub(super) fn read_state(path: &Path) -> Value {
-    Document::read(path).map_or(Value::Null, |document| document.value().clone())
+    let parsed = Source::read(path).and_then(|source| patch::parse_private(source, Syntax::Json));
+    parsed.map_or(Value::Null, |document| document.value().clone())
 }
 
 impl PartialEq for Host {

@@ -159,6 +159,12 @@ impl Selection {
             let files =
                 project.and_then(|root| host.files(&machine.with_root(&root), Scope::Project).ok());
             let is_read = files.is_none_or(|files| files.read.iter().any(|it| is_same(it, &path)));
+            // Reports name the file as the user did.
+            let path = if is_same(config, &path) {
+                config.clone()
+            } else {
+                path
+            };
             return Ok(vec![(path, scope.unwrap_or_default(), is_read)]);
         }
         let mut found: Vec<(PathBuf, Scope, bool)> = Vec::new();

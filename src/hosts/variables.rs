@@ -170,6 +170,14 @@ impl Part {
         }
     }
 
+    /// A variable that is empty if it is not set, even in a client that would leave it as text.
+    pub fn optional_env(name: &str) -> Self {
+        Self::Env {
+            name: name.to_owned(),
+            default: Some(String::new()),
+        }
+    }
+
     /// An unset variable is empty.
     pub fn expand(&self, workspace: &Path) -> String {
         match self {

@@ -1,6 +1,6 @@
 //! The steps that `new` and `sync` share: lint, generate, build, connect, register.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
@@ -17,6 +17,7 @@ use crate::project::linked::NEW_SPEC;
 use crate::project::registration::{Registration, Target};
 use crate::project::{LOCAL_FOLDER, Local, Project, SpecSource, build, verify};
 use crate::report::{count_by_rule, counted};
+use crate::spec::EnvVar;
 use crate::text::closest;
 use crate::toolchain::{cargo, npm};
 
@@ -85,7 +86,7 @@ pub fn run(
     if !options.dry_run {
         job.carry_out()?;
     }
-    job.summary.unset = variables::unset(&job.env, &job.summary.source.spec);
+    job.summary.unset = job.unset().into_iter().map(|it| it.name).collect();
     ui.diagnostics(&job.summary.survey.orphan_warnings());
     Ok(Outcome::Done(Box::new(job.summary)))
 }
@@ -195,6 +196,13 @@ impl Job<'_> {
         }
     }
 
+    fn unset(&self) -> Vec<EnvVar> {
+        let Summary {
+            project, source, ..
+        } = &self.summary;
+        variables::unset(&self.env, &source.spec, project.settings.url.is_some())
+    }
+
     /// Fails if a config is broken, or the name is taken.
     fn preview(&mut self) -> Result<()> {
         let node = which::which("node").ok();
@@ -220,7 +228,11 @@ impl Job<'_> {
     }
 
     fn carry_out(&mut self) -> Result<()> {
-        variables::ask(&mut self.env, &self.summary.source.spec, self.ui)?;
+        for variable in self.unset() {
+            if let Some(value) = self.ui.ask(&variable)? {
+                self.env.set(&variable.name, &value);
+            }
+        }
         variables::note_program_folders(&mut self.env, &self.summary.source.spec);
         let _lock = Local::lock(&self.summary.project.folder)?;
         self.generate()?;
@@ -284,6 +296,18 @@ impl Job<'_> {
         targets
             .iter()
             .try_for_each(|target| self.keep_private(target))?;
+        // A URL has no place for the user's wrapper or variables, nor a command for their headers.
+        let previewed = self.summary.configs.iter();
+        let mut switched: Vec<_> = (previewed
+            .filter_map(|it| it.old.as_ref().zip(it.new.as_ref())))
+        .filter(|(old, new)| old.transport() != new.transport())
+        .collect();
+        switched.dedup_by_key(|(old, _)| old.host);
+        for (old, _) in switched {
+            let copy = self.keep_copy(old, old.transport().map_or("other", |it| it.name()))?;
+            self.ui
+                .step("Saved", &format!("the earlier entry in {}", copy.display()));
+        }
         let changes = registration.apply(&targets, false)?;
         for change in &changes {
             let verb = if change.new.is_some() {
@@ -375,18 +399,19 @@ impl Job<'_> {
         Ok(tools)
     }
 
+    fn keep_copy(&self, entry: &Entry, kind: &str) -> Result<PathBuf> {
+        let name = format!("{}-{kind}-entry.json", entry.host.id);
+        let copy = self.summary.project.folder.join(LOCAL_FOLDER).join(name);
+        let text = format!("{:#}\n", json!(entry));
+        files::write(&copy, text.as_bytes(), Access::OwnerOnly).map(|()| copy)
+    }
+
     /// Saves the whole of an entry that is about to move without its approvals and secrets.
     fn keep_private(&self, target: &Target) -> Result<()> {
         let Some(private) = &target.private else {
             return Ok(());
         };
-        let name = format!("{}-global-entry.json", private.entry.host.id);
-        let copy = self.summary.project.folder.join(LOCAL_FOLDER).join(name);
-        files::write(
-            &copy,
-            format!("{:#}\n", json!(private.entry)).as_bytes(),
-            Access::OwnerOnly,
-        )?;
+        let copy = self.keep_copy(&private.entry, "global")?;
         let fields = private.fields.join(", ");
         let message =
             format!("approvals and secrets stay out of the shared config, so it lacks {fields}");

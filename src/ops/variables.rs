@@ -1,10 +1,8 @@
 //! Gathers the values that go in a project's `.env`.
 
-use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::Ui;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::project::env_file::EnvFile;
 use crate::project::registration::NETWORK_VARIABLES;
@@ -52,31 +50,17 @@ pub fn take_flags(file: &mut EnvFile, spec: &Spec, flags: &[String]) -> Result<(
     Ok(())
 }
 
-fn lacking<'a>(stored: &BTreeMap<String, String>, spec: &'a Spec) -> Vec<&'a EnvVar> {
+/// The required variables that have no stored value. A hosted server's callers send some.
+pub fn unset(file: &EnvFile, spec: &Spec, is_hosted: bool) -> Vec<EnvVar> {
+    let stored = file.values();
+    let is_needed =
+        |it: &&EnvVar| it.required && it.default.is_none() && !(is_hosted && it.header.is_some());
     spec.env
         .iter()
-        .filter(|variable| {
-            variable.required && variable.default.is_none() && !stored.contains_key(&variable.name)
-        })
+        .filter(is_needed)
+        .filter(|it| !stored.contains_key(&it.name))
+        .cloned()
         .collect()
-}
-
-/// The required variables that the file has no value for.
-pub fn unset(file: &EnvFile, spec: &Spec) -> Vec<String> {
-    lacking(&file.values(), spec)
-        .iter()
-        .map(|variable| variable.name.clone())
-        .collect()
-}
-
-/// Asks for each required value that is not stored.
-pub fn ask(file: &mut EnvFile, spec: &Spec, ui: &dyn Ui) -> Result<()> {
-    for variable in lacking(&file.values(), spec) {
-        if let Some(value) = ui.ask(variable)? {
-            file.set(&variable.name, &value);
-        }
-    }
-    Ok(())
 }
 
 /// Records where this shell finds each command's program: a Bob started from the desktop would not.

@@ -85,15 +85,22 @@ pub fn token_variable(server: &str) -> String {
     format!("{lead}{}_MCP_TOKEN", server.to_shouty_snake_case())
 }
 
-/// With OAuth there is no header, which would stop the client from signing in.
-pub fn launch(server: &str, url: &str, auth: Auth) -> Launch {
+/// Each caller sends their own value of a variable that names a header. With OAuth there is no
+/// `Authorization` header, which would stop the client from signing in.
+pub fn launch(server: &str, spec: &Spec, url: &str, auth: Auth) -> Launch {
     let token = Template(vec![
         Part::Literal("Bearer ".into()),
         Part::env(&token_variable(server)),
     ]);
-    let header = (auth == Auth::Token).then(|| ("Authorization".to_owned(), token));
+    let token = (auth == Auth::Token).then(|| ("Authorization".to_owned(), token));
+    let own = spec.env.iter().filter_map(|variable| {
+        Some((
+            variable.header.clone()?,
+            Template(vec![Part::optional_env(&variable.name)]),
+        ))
+    });
     Launch {
-        values: Vec::from_iter(header),
+        values: token.into_iter().chain(own).collect(),
         ..Launch::new(Transport::StreamableHttp, Template::literal(url))
     }
 }

@@ -71,7 +71,7 @@ impl Registration<'_> {
                 config: local.configs.get(host.id).cloned(),
             };
             let fresh = host.entry(&match &settings.url {
-                Some(url) => hosting::launch(&settings.name, url, self.auth),
+                Some(url) => hosting::launch(&settings.name, self.spec, url, self.auth),
                 None => self.local_launch(&place),
             })?;
             let (mut moved, mut private) = (None, None);
@@ -82,6 +82,7 @@ impl Registration<'_> {
                 let mut entry = self.update(entry, &old.place, Some(old), &fresh)?;
                 if (old.place.scope, place.scope) == (Scope::Global, Scope::Project) {
                     private = merge::take_private(&mut entry, self.spec)?;
+                    merge::absorb(&mut entry, &fresh);
                 }
                 moved = Some(entry);
             }
@@ -196,19 +197,16 @@ impl Registration<'_> {
                 (Notation::Plain, None) => return None,
                 _ => name,
             };
-            let value = Part::Env {
-                name: source.to_owned(),
-                default: Some(String::new()),
-            };
-            Some((name.to_owned(), Template(vec![value])))
+            Some((name.to_owned(), Template(vec![Part::optional_env(source)])))
         };
         let stamp = (place.scope == Scope::Global)
             .then(|| (BUILD_STAMP.to_owned(), Template::literal(self.stamp())));
-        let values = declared
-            .chain(network)
-            .filter_map(pass)
-            .chain(stamp)
-            .collect();
+        // With this, the log of a handler's error names its file and line.
+        let has_handlers = self.spec.callables().any(|tool| tool.has_handler);
+        let backtrace = (has_handlers && self.project.settings.language == Language::Rust)
+            .then(|| ("RUST_LIB_BACKTRACE".to_owned(), Template::literal("1")));
+        let passed = declared.chain(network).filter_map(pass);
+        let values = passed.chain(backtrace).chain(stamp).collect();
         Launch {
             args,
             values,
@@ -267,9 +265,9 @@ impl Registration<'_> {
             .map(|tool| tool.timeout_seconds)
             .fold(0.0, f64::max);
         let is_short = |default: u32| match entry.timeout_seconds(self.machine) {
-            _ if needed < f64::from(default) => false,
-            Some(seconds) => seconds < needed,
-            None => true,
+            // The user's own timeout stays, unless the spec asks for an unusually long one.
+            Some(seconds) => seconds < needed && needed >= f64::from(default.min(60)),
+            None => needed >= f64::from(default),
         };
         if place
             .host
@@ -325,6 +323,7 @@ impl Registration<'_> {
         if let Some(url) = entry.url() {
             return hosting::launch(
                 record.map_or(&settings.name, |it| &it.name),
+                self.spec,
                 url,
                 Auth::Token,
             );

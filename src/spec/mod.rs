@@ -54,7 +54,7 @@ pub struct Spec {
     pub warnings: Vec<Diagnostic>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct EnvVar {
     pub name: String,
     pub description: Option<String>,

@@ -213,6 +213,18 @@ fn next_steps(summary: &Summary, options: &Options) -> Vec<String> {
             .into_iter()
             .flat_map(|auth| hosting_steps(project, auth)),
     );
+    let sent = summary
+        .source
+        .spec
+        .env
+        .iter()
+        .filter(|it| it.header.is_some() && settings.url.is_some());
+    steps.extend(sent.map(|it| {
+        format!(
+            "Set {} in {client}'s environment to your own value.",
+            it.name
+        )
+    }));
     if !summary.is_registered {
         return steps;
     }
@@ -249,7 +261,7 @@ fn next_steps(summary: &Summary, options: &Options) -> Vec<String> {
         steps.push(format!(
             "Ask {host} to use {}, or try it with `{}`.",
             tool.name,
-            host.command_line("call")
+            host.command_line(&format!("call {}", settings.name))
         ));
     }
     steps

@@ -450,3 +450,14 @@ fn a_server_that_its_client_has_switched_off_is_listed_so() {
         assert_eq!(listed["servers"][0]["state"], "disabled", "{client}");
     }
 }
+
+#[test]
+fn text_that_a_client_cut_inside_an_emoji_is_kept() {
+    let sandbox = Sandbox::new();
+    let text =
+        r#"{"history": ["cut \ud83d", "\\ud83d", "\ud83d\ude00"], "id": 12345678901234567890123}"#;
+    let path = sandbox.write(global_file(&sandbox, "claude-code"), text);
+    run(&sandbox, "add s --client claude-code -- sh").status(0);
+    run(&sandbox, "remove s --client claude-code").status(0);
+    assert_eq!(sandbox.read(path), text);
+}

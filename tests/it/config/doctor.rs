@@ -236,3 +236,13 @@ fn a_bare_variable_is_a_warning_since_it_may_name_a_stored_secret() {
     );
     assert!(finding["help"].as_str().unwrap().contains("${env:KEY}"));
 }
+
+#[test]
+fn a_report_names_a_config_file_as_it_was_given() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "team.json",
+        config(json!({ "s": { "url": "https://example.com" } })),
+    );
+    run(&sandbox, "doctor --config team.json --format github").says("file=team.json,");
+}

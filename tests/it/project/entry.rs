@@ -208,3 +208,32 @@ fn a_project_remembers_its_clients_until_its_settings_drop_one() {
     assert_eq!(entry(&sandbox, ".cursor/mcp.json"), Value::Null);
     assert_eq!(entry(&sandbox, ".mcp.json"), relative);
 }
+
+#[test]
+fn an_entry_that_becomes_a_url_leaves_a_copy_of_its_variables() {
+    let sandbox = registered(json!({ "env": { "MINE": "kept" } }));
+    sync(&sandbox, &["--url", "http://127.0.0.1:9/mcp"])
+        .status(0)
+        .says("bob-stdio-entry.json");
+    assert!(
+        sandbox
+            .read("s/.bob-mcp/bob-stdio-entry.json")
+            .contains("kept")
+    );
+}
+
+#[test]
+fn a_hosted_entry_sends_each_callers_own_value_in_its_header() {
+    let sandbox = Sandbox::new();
+    let spec =
+        "name: s\nenv: { FORGE_TOKEN: { secret: true, header: X-Forge } }\ntools: [{ name: a }]\n";
+    sandbox.write("spec.yaml", spec);
+    let new = "new --spec spec.yaml --no-lint --url http://127.0.0.1:9/mcp --format json";
+    let summary = sandbox
+        .run(&Vec::from_iter(new.split(' ')))
+        .status(0)
+        .says("Set FORGE_TOKEN")
+        .json();
+    assert_eq!(summary["unsetVariables"], json!([]));
+    assert_eq!(global(&sandbox)["headers"]["X-Forge"], "${env:FORGE_TOKEN}");
+}
