@@ -8,6 +8,12 @@ inputs:
   paths:
     description: Specs, saved tool lists or folders, one a line. By default, every mcp-tools.* file.
     default: ""
+  command:
+    description: The shell command that starts a hand-written stdio server, in place of `paths`.
+    default: ""
+  snapshot:
+    description: With `command`, the server's committed tool list, for finding breaking changes.
+    default: ""
   against:
     description: The git ref to compare with; `auto` for a pull request's base, or `none` for every finding.
     default: auto
@@ -32,6 +38,8 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/scripts/action.sh"
       env:
         INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_SNAPSHOT: ${{ inputs.snapshot }}
         INPUT_AGAINST: ${{ inputs.against }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_SARIF_FILE: ${{ inputs.sarif-file }}

@@ -78,21 +78,25 @@ if [[ "$against" == auto ]]; then
   [[ -z "${PULL_REQUEST_BASE:-}" ]] || against=$(pull_request_base)
 fi
 
-paths=()
+# What to lint: files, or a running server.
+inputs=()
 while IFS= read -r path; do
   [[ "$path" != -* ]] || path="./$path"
-  [[ -z "$path" ]] || paths+=("$path")
+  [[ -z "$path" ]] || inputs+=("$path")
 done <<<"${INPUT_PATHS:-}"
+[[ -z "${INPUT_SNAPSHOT:-}" ]] || inputs+=("--snapshot=$INPUT_SNAPSHOT")
+# A command such as `cargo run` builds the server before it answers.
+[[ -z "${INPUT_COMMAND:-}" ]] || inputs+=(--timeout=600 -- "$BASH" -c "$INPUT_COMMAND")
 
 options=(--format github "--fail-on=${INPUT_FAIL_ON:-error}")
 [[ "$against" == none ]] || options+=("--against=$against")
 
 status=0
-"$binary" lint "${options[@]}" ${paths[@]+"${paths[@]}"} || status=$?
+"$binary" lint "${options[@]}" ${inputs[@]+"${inputs[@]}"} || status=$?
 
 # Code scanning works out for itself which alerts are new, so it gets every finding.
 if [[ -n "${INPUT_SARIF_FILE:-}" && "$status" -le 1 ]]; then
   mkdir -p "$(dirname "$INPUT_SARIF_FILE")"
-  "$binary" lint --format sarif --fail-on never ${paths[@]+"${paths[@]}"} >"$INPUT_SARIF_FILE"
+  "$binary" lint --format sarif --fail-on never ${inputs[@]+"${inputs[@]}"} >"$INPUT_SARIF_FILE"
 fi
 exit "$status"

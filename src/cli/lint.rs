@@ -9,21 +9,22 @@ use super::{Outcome, output};
 use crate::diagnostic::{Diagnostic, Error, Result, Severity};
 use crate::lint::{self, rules};
 use crate::ops;
-use crate::ops::lint::{Request, Target};
-use crate::report::{Format, Report, RuleSummary, Scores};
+use crate::ops::lint::{Request, Snapshot, Target};
+use crate::report::{Format, Report, RuleSummary, Scores, counted};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Check the descriptions and schemas of specs or a running server
     #[command(after_help = "Example:
   bob-mcp lint
+  bob-mcp lint --fix --client gemini
   bob-mcp lint --against origin/main --format github
-  bob-mcp lint -- node build/index.js")]
+  bob-mcp lint --against origin/main -- python server.py")]
     Lint(Box<Args>),
     /// Show a lint rule's documentation, or list the rules
     #[command(after_help = "Example:\n  bob-mcp explain description-vague")]
     Explain {
-        /// The rule's name, as a finding shows it
+        /// The rule's name, as a finding shows it, or `score`
         rule: Option<String>,
     },
 }
@@ -35,15 +36,24 @@ pub struct Args {
     #[arg(value_name = "PATH", conflicts_with_all = ["server", "url", "command"])]
     paths: Vec<PathBuf>,
     /// Report only what is new since a git ref, and breaking changes
-    #[arg(long, value_name = "REF", conflicts_with_all = ["server", "url", "command"])]
+    #[arg(long, value_name = "REF")]
     against: Option<String>,
+    /// Make the repairs that have one right answer, keeping comments and layout
+    #[arg(long, conflicts_with_all = ["server", "url", "command"])]
+    fix: bool,
+    /// A running server's committed tool list, for finding breaking changes
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["paths", "fix"])]
+    snapshot: Option<PathBuf>,
+    /// Rewrite the snapshot
+    #[arg(long, requires = "snapshot")]
+    update: bool,
     /// How to report; `github` also writes the job's step summary
     #[arg(long, default_value = "text")]
     format: Format,
     /// The least severity that fails the run
     #[arg(long, value_name = "LEVEL", default_value = "error")]
     fail_on: FailOn,
-    /// Show the notes, and every tool's score
+    /// Show every finding, and what each sentence scored
     #[arg(long, short)]
     verbose: bool,
     #[command(flatten)]
@@ -61,6 +71,9 @@ enum FailOn {
 pub fn run(command: Command) -> Result<Outcome> {
     let text = match command {
         Command::Lint(args) => return lint(&args).map_err(|error| failure(error, args.format)),
+        Command::Explain { rule: Some(name) } if name == "score" => {
+            lint::SCORE_EXPLANATION.to_owned()
+        }
         Command::Explain { rule: Some(name) } => {
             rules::find(&name).map_err(|fault| *fault)?.explanation()
         }
@@ -73,7 +86,17 @@ fn lint(args: &Args) -> Result<Outcome> {
     // A credential that the linter recognises is left for it to report, and to hide.
     let is_unknown = |value: &str| crate::secrets::credentials::find(value).is_empty();
     let target = match args.selector.list(is_unknown)? {
-        Some(listing) => Target::Server(listing),
+        Some(listing) => {
+            let snapshot = args.snapshot.clone().map(|file| Snapshot {
+                file,
+                update: args.update,
+            });
+            Target::Server(listing, snapshot)
+        }
+        None if args.snapshot.is_some() => {
+            let fault = Diagnostic::error("`--snapshot` is the tool list of a running server");
+            return Err(fault.help("add `-- COMMAND`, `--url` or `--server`").into());
+        }
         None => Target::Files(args.paths.clone()),
     };
     let linted = ops::lint::run(&Request {
@@ -81,7 +104,12 @@ fn lint(args: &Args) -> Result<Outcome> {
         against: args.against.clone(),
         // GitHub finds a file by its path from the repository's root.
         name_from_root: matches!(args.format, Format::Github | Format::Sarif),
+        clients: args.selector.clients().map(str::to_owned).collect(),
+        fix: args.fix,
     })?;
+    if args.fix {
+        output::step("Fixed", &counted(linted.fixed, "finding"));
+    }
     let scores = linted.specs.iter();
     let scores: Vec<Scores<'_>> = scores
         .map(|(file, checked)| Scores { file, checked })

@@ -48,6 +48,18 @@ pub struct Diagnostic {
     pub tool: Option<String>,
     /// The JSON Pointer of the value in its document.
     pub pointer: Option<String>,
+    pub edit: Option<Box<Edit>>,
+}
+
+/// A change to a source that would put a finding right.
+#[derive(Clone, Debug)]
+pub struct Edit {
+    pub location: Location,
+    /// What to write in its place.
+    pub text: String,
+    /// Set when the edit is the one right answer: where a value's key starts in the source, and what that
+    /// value must be afterwards.
+    pub outcome: Option<(usize, serde_json::Value)>,
 }
 
 /// Why a job could not be done: every fault found in one run.
@@ -65,6 +77,7 @@ impl Diagnostic {
             show_snippet: true,
             tool: None,
             pointer: None,
+            edit: None,
         }
     }
 

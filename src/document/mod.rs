@@ -2,6 +2,7 @@
 
 mod compose;
 mod cut;
+mod edit;
 mod json;
 mod node;
 pub mod patch;

@@ -131,6 +131,10 @@ impl<'a> Node<'a> {
         number.is_some_and(|number| self.scalar_text() != Some(&number.to_string()))
     }
 
+    pub(super) fn syntax(self) -> Syntax {
+        self.document.syntax
+    }
+
     /// True where the syntax lets text go unquoted, so that a number may have been meant as text.
     pub fn is_yaml(self) -> bool {
         self.document.syntax == Syntax::Yaml && !self.is_derived()

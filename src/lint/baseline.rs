@@ -157,7 +157,7 @@ fn changed(
     let mut placed = Vec::new();
     for rule in rules::ALL
         .iter()
-        .filter(|rule| draft.server.config.level(rule) != Some(None))
+        .filter(|rule| draft.server.config.level(rule.name) != Some(None))
     {
         let mut found: Vec<Finding> = Vec::new();
         if let Check::Change(check) = rule.check {

@@ -1,6 +1,6 @@
 //! Reads what a parameter's text says of its values: amounts, and lists of choices.
 
-use super::prose::{Class, Pattern, Prose, stem};
+use super::prose::{Class, Match, Phrases, Prose, stem};
 
 /// Values that a text offers, as in "one of a, b or c".
 pub struct Offer<'a> {
@@ -11,43 +11,60 @@ pub struct Offer<'a> {
     pub is_announced: bool,
     /// True after words that say that there are no others.
     pub is_closed: bool,
+    /// True for a list that stands alone in brackets or after a colon, and gives no mere examples.
+    pub is_framed: bool,
+    /// True after "such as" and before "etc".
+    pub is_open: bool,
 }
 
-static CLOSES: Pattern = Pattern::new(
-    r"(\bone\sof(\sthe\sfollowing)?(\svalues)? | \beither | \bmust\sbe
-      | \b(valid|allowed|possible|supported|accepted|available|permitted)(\s\w+)?(\sare|\s?:)
-    | \b(options|choices|values)(\sare|\s?:))(\sonly|\sexactly)?[\s:\[(]*$",
-);
+/// An upper or lower bound that a text states.
+pub struct Bound<'t> {
+    pub is_upper: bool,
+    pub number: f64,
+    /// True for one end of a range, such as "1 to 10".
+    pub is_in_range: bool,
+    pub found: std::rc::Rc<Match<'t>>,
+}
 
-/// Words that come before a value of the parameter itself.
-const LEADS: &[&str] = &[
-    "use",
-    "pass",
-    "set to",
-    "set it to",
-    "defaults to",
-    "default is",
-    "default",
-    "can be",
-    "may be",
-    "choose",
-    "choose from",
-    "specify",
-    "e.g.",
-    "such as",
-    "for example",
-    "example",
-    "accepts",
-    "supports",
-    "include",
-];
+static CLOSED: Phrases = Phrases::new("closed-list");
+static FRAMED: Phrases = Phrases::new("framed-list");
+static OPEN: Phrases = Phrases::new("open-list");
+static OFFERS: Phrases = Phrases::new("offers-value");
+static WITHHOLDS: Phrases = Phrases::new("withholds-value");
+static RANGE: Phrases = Phrases::new("range");
+static MOST: Phrases = Phrases::new("most");
+static LEAST: Phrases = Phrases::new("least");
+static ASIDE: Phrases = Phrases::new("aside");
+
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
-/// The first list of two or more values that claims to be complete.
-pub fn closed_list<'a>(prose: &Prose<'a>) -> Option<Offer<'a>> {
-    offers(prose)
-        .into_iter()
-        .find(|offer| offer.is_closed && offer.values.len() >= 2)
+/// The bounds in a text, other than those that it only recommends or gives as examples.
+pub fn bounds<'t>(prose: &'t Prose<'_>) -> Vec<Bound<'t>> {
+    let mut bounds = Vec::new();
+    if !prose.has(Class::NUMBER) {
+        return bounds;
+    }
+    for (phrases, sides) in [
+        (&RANGE, &[false, true][..]),
+        (&MOST, &[true]),
+        (&LEAST, &[false]),
+    ] {
+        for found in phrases.matches(&prose.lower).map(std::rc::Rc::new) {
+            let numbers: Vec<f64> = found
+                .groups()
+                .filter_map(|at| number(&prose.lower[at]))
+                .collect();
+            if numbers.is_sorted() && !ASIDE.is_match(found.clause()) {
+                bounds.extend(sides.iter().zip(numbers).map(|(&is_upper, number)| Bound {
+                    is_upper,
+                    number,
+                    is_in_range: sides.len() == 2,
+                    found: found.clone(),
+                }));
+            }
+        }
+    }
+    bounds
 }
 
 /// Every list of two or more values, and every lone quoted value.
@@ -76,18 +93,14 @@ pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
         let goes_on = text[end..].strip_prefix(' ').is_some_and(|rest| {
             rest.starts_with(char::is_alphanumeric) || rest.starts_with(QUOTES)
         }) || text[end..].starts_with([':', '=']);
-        if !is_quoted
-            && goes_on
+        let is_cut = goes_on
+            && !is_quoted
             && !text[end..].starts_with(" are ")
-            && (!text[start..end].contains(" or ") || !is_followed_by_grammar(&prose.lower[end..]))
-            || !is_quoted
-                && values.last().is_some_and(|last| {
-                    matches!(
-                        *last,
-                        "default" | "defaults" | "etc" | "optional" | "required" | "e.g"
-                    )
-                })
-        {
+            && (!text[start..end].contains(" or ") || !is_followed_by_grammar(&prose.lower[end..]));
+        let is_remark = |last: &&str| {
+            ["default", "defaults", "etc", "optional", "required", "e.g"].contains(last)
+        };
+        if is_cut || !is_quoted && values.last().is_some_and(is_remark) {
             values.pop();
         }
         let last_word = prose.lower[..start]
@@ -103,59 +116,20 @@ pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
             values.remove(0);
         }
         if is_quoted || values.len() >= 2 {
-            let before =
-                &prose.lower[prose.lower.floor_char_boundary(start.saturating_sub(48))..start];
-            let lead = before.trim_end_matches([' ', ':', ',', '=', '(', '[']);
-            let is_open = ["etc", "...", "and more", "or any", "or other"]
-                .iter()
-                .any(|words| {
-                    prose.lower[end..]
-                        .trim_start_matches([',', ' '])
-                        .starts_with(words)
-                })
-                || text[start..end].ends_with("etc");
-            let is_sole = before.ends_with("only ")
-                && [
-                    " are accepted",
-                    " are allowed",
-                    " are supported",
-                    " are valid",
-                ]
-                .iter()
-                .any(|words| text[end..].starts_with(words));
-            let is_listed = is_sole
-                || CLOSES.is_match(before)
-                    && !before.contains("example")
-                    && !before.ends_with("use either ");
-            let is_led = LEADS.iter().any(|words| {
-                lead.strip_suffix(words).is_some_and(|rest| {
-                    // In "when `store` is set to `false`" the value is another parameter's.
-                    let is_of_another = *words == "set to"
-                        && rest
-                            .trim_end()
-                            .ends_with(|c: char| c.is_alphanumeric() || c == '`')
-                        && !rest.ends_with("be ");
-                    !rest.ends_with(char::is_alphanumeric)
-                        && !rest.ends_with("not ")
-                        && !is_of_another
-                })
-            });
-            let is_accepted = ["is also ", "is accepted", "is allowed", "is supported"]
-                .iter()
-                .any(|words| prose.lower[end..].trim_start().starts_with(words));
-            // What is left of "set format to" once the parameter's name is taken off.
-            let is_assigned = is_quoted && prose.lower[..start].trim() == "to";
-            let is_announced = is_listed
-                || is_assigned
-                || is_led && !text[end..].starts_with(" instead")
-                || is_accepted
-                || !is_quoted && before.trim_end().ends_with([':', '(']);
+            let is_in = |phrases: &Phrases| phrases.surround(&text[..start], &text[end..]);
+            let is_open =
+                is_in(&OPEN) || text[start..end].ends_with("etc") || is_cut && !is_in(&CLOSED);
+            let (is_listed, is_framed) = (is_in(&CLOSED), is_in(&FRAMED));
             offers.push(Offer {
                 values,
                 words: &text[start..end],
                 is_quoted,
-                is_announced,
+                is_announced: is_listed
+                    || is_framed && !is_quoted
+                    || is_in(&OFFERS) && !is_in(&WITHHOLDS),
                 is_closed: is_listed && !is_open,
+                is_framed: is_framed && !is_open,
+                is_open,
             });
         }
     }
@@ -178,6 +152,8 @@ fn bullets(text: &str) -> Option<Offer<'_>> {
         is_quoted: false,
         is_announced: false,
         is_closed: false,
+        is_framed: false,
+        is_open: false,
     })
 }
 

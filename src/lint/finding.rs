@@ -15,6 +15,22 @@ pub struct Finding {
     pub severity: Option<Severity>,
     /// What the finding is about. It is new since a baseline when one of these is.
     pub subjects: Vec<String>,
+    pub repair: Option<Repair>,
+}
+
+/// A change to the source that would put a finding right. `--fix` makes the first four.
+#[derive(Debug)]
+pub enum Repair {
+    StripHidden,
+    /// Quotes a text together with the comment that cut it.
+    Quote,
+    /// Removes the repeated items of a list.
+    Deduplicate(Place),
+    AddProperties(Place),
+    /// Adds a keyword to a schema, with a value in JSON.
+    Add(Place, &'static str, String),
+    /// Writes this in place of the marked words.
+    Replace(String),
 }
 
 /// A JSON Pointer, and what it starts from.
@@ -64,6 +80,7 @@ impl Finding {
             help: help.into(),
             severity: None,
             subjects: Vec::new(),
+            repair: None,
         }
     }
 
@@ -91,6 +108,29 @@ impl Finding {
     pub fn about(mut self, subject: impl Into<String>) -> Self {
         self.subjects.push(subject.into());
         self
+    }
+
+    pub fn repair(self, repair: Repair) -> Self {
+        Self {
+            repair: Some(repair),
+            ..self
+        }
+    }
+
+    /// Offers a known name in place of the marked words, if one is `near`.
+    pub fn suggest(self, near: Option<&str>) -> Self {
+        let Some(near) = near else { return self };
+        let help = format!("did you mean `{near}`?").into();
+        Self { help, ..self }.repair(Repair::Replace(near.to_owned()))
+    }
+
+    /// Makes this a note, unless a maintainer would surely act on it.
+    pub fn note_unless(self, is_serious: bool) -> Self {
+        if is_serious {
+            self
+        } else {
+            self.at_most(Severity::Note)
+        }
     }
 
     pub fn at_most(self, severity: Severity) -> Self {

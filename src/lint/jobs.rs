@@ -7,7 +7,7 @@ use super::placement::{Placed, place};
 use super::rules::{Check, Rule};
 use super::secrets::{self, Secret};
 use super::subject::{Server, Subject};
-use super::{ToolScore, strings};
+use super::{ToolScore, score, strings};
 use crate::spec::{Tool, cost};
 
 #[derive(Default)]
@@ -66,7 +66,7 @@ fn check_tool(server: &Server<'_>, rules: &[&Rule], index: usize) -> Results {
     results.scores.push(ToolScore {
         name: subject.tool.name.clone(),
         tokens: cost::tokens(subject.tool),
-        score: subject.score,
+        score: score::of(&subject),
         earlier: None,
     });
     results

@@ -5,6 +5,7 @@ mod claims;
 mod config;
 mod finding;
 mod jobs;
+mod narrowing;
 mod params;
 mod placement;
 mod prose;
@@ -12,9 +13,13 @@ pub mod rules;
 mod schemas;
 mod score;
 mod secrets;
+mod settings;
+mod source;
 mod strings;
 mod subject;
 pub mod texts;
+
+use foldhash::HashSet;
 
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::spec::Spec;
@@ -26,8 +31,11 @@ use subject::Server;
 
 pub use baseline::{Earlier, check_since};
 pub use config::Config;
-pub use score::{Part, Score};
+pub use finding::listing;
+pub use score::{Earning, Part, SCORE_EXPLANATION, Score};
 pub use secrets::conceal;
+pub use settings::CLIENTS;
+pub use source::{Code, place_in_source};
 
 /// What the linter made of one spec.
 #[derive(Debug, Default)]
@@ -36,6 +44,8 @@ pub struct Checked {
     pub findings: Vec<Diagnostic>,
     /// For each finding, its place within its tool, which survives moves.
     pub places: Vec<String>,
+    /// For each finding, the parameters or other names that it is about.
+    subjects: Vec<Vec<String>>,
     /// In the order of the spec's tools.
     pub scores: Vec<ToolScore>,
     /// An estimate of the context that the tool list takes.
@@ -86,13 +96,36 @@ pub fn refuse_blockers(spec: &Spec) -> Result<()> {
     }
 }
 
+impl Checked {
+    /// Adds the findings of the rules about changes, from a run against a baseline.
+    pub fn with_changes_of(mut self, since: Self) -> Self {
+        let all = since
+            .findings
+            .into_iter()
+            .zip(since.places)
+            .zip(since.subjects);
+        for ((finding, place), subjects) in all {
+            if rules::ALL
+                .iter()
+                .any(|rule| rule.needs_baseline() && finding.rule == Some(rule.name))
+            {
+                self.findings.push(finding);
+                self.places.push(place);
+                self.subjects.push(subjects);
+            }
+        }
+        self.ignores_used.extend(since.ignores_used);
+        self
+    }
+}
+
 impl<'a> Draft<'a> {
     fn new(spec: &'a Spec, config: &'a Config, rules: &[&'static Rule]) -> Self {
         let server = Server::new(spec, config);
         let rules: Vec<&Rule> = rules
             .iter()
             .copied()
-            .filter(|rule| config.level(rule) != Some(None))
+            .filter(|rule| config.level(rule.name) != Some(None))
             .collect();
         let Results {
             findings,
@@ -133,23 +166,38 @@ impl<'a> Draft<'a> {
             findings
                 .iter_mut()
                 .for_each(|placed| censor.apply(&mut placed.diagnostic));
-            scores
-                .iter_mut()
-                .for_each(|score| censor.redact(&mut score.name));
+            for ToolScore { name, score, .. } in &mut scores {
+                let texts = score.earnings.iter_mut().map(|earning| &mut earning.text);
+                texts
+                    .chain(&mut score.undescribed)
+                    .chain([name])
+                    .for_each(|text| censor.redact(text));
+            }
         }
+        // A tool hears of one fault once, wherever its schema repeats it. Each repair is kept.
+        let mut said = HashSet::default();
+        findings.retain(
+            |Placed {
+                 diagnostic, tool, ..
+             }| {
+                let is_repeat = !said.insert((*tool, diagnostic.rule, diagnostic.message.clone()));
+                !is_repeat || diagnostic.is_error() || diagnostic.edit.is_some() || tool.is_none()
+            },
+        );
         findings.sort_by_cached_key(|placed| {
             // A linked spec's findings lie in several files.
             let location = placed.diagnostic.location.as_ref();
             location.map(|location| (location.source.name().to_owned(), location.span.start))
         });
-        let (findings, places) = findings
+        let (findings, (places, subjects)) = findings
             .into_iter()
-            .map(|placed| (placed.diagnostic, placed.place))
+            .map(|placed| (placed.diagnostic, (placed.place, placed.subjects)))
             .unzip();
         let tokens = scores.iter().map(|score| score.tokens).sum();
         Checked {
             findings,
             places,
+            subjects,
             scores,
             tokens,
             ignores_used,

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
 use super::finding::Place;
-use super::prose::{Mention, Prose, mentions};
+use super::prose::{Class, Mention, Phrases, Prose, Word, mentions};
 use super::schemas::Subschema;
 use crate::document::child_pointer;
 use crate::schema;
@@ -132,26 +132,8 @@ fn attach_remarks<'a>(params: &mut [Param<'a>], description: &'a str) {
 }
 
 fn is_named_as_parameter(mention: &Mention<'_>) -> bool {
-    mention.is_quoted()
-        || mention.is_identifier()
-        || matches!(
-            mention.word_after(),
-            "parameter" | "argument" | "param" | "defaults"
-        )
-        || matches!(
-            mention.word_after(),
-            "can" | "cannot" | "may" | "must" | "should" | "accepts"
-        ) && [". ", "The "]
-            .iter()
-            .any(|start| mention.before.ends_with(start))
-        || mention.word_after() == "is"
-            && ["The default ", "If ", "When "]
-                .iter()
-                .any(|start| mention.before.ends_with(start))
-        || mention.word_after() == "value"
-            && matches!(mention.words_before().next(), Some("the" | "The"))
-        || mention.word_after() == "to"
-            && matches!(mention.words_before().next(), Some("set" | "Set"))
+    static SPEAKS_OF: Phrases = Phrases::new("speaks-of-parameter");
+    mention.is_quoted() || mention.is_identifier() || mention.is_in(&SPEAKS_OF)
 }
 
 impl<'a> Param<'a> {
@@ -181,6 +163,51 @@ impl<'a> Param<'a> {
             Some(Value::Array(names)) => names.iter().any(|own| own == name),
             other => other.is_some_and(|own| own == name),
         }
+    }
+
+    /// True when the last word of the name is one of the space-separated `words`.
+    pub fn ends_with(&self, words: &str) -> bool {
+        let last = self.words.words.last().map(|word| self.words.word(word));
+        words.split(' ').any(|word| Some(word) == last)
+    }
+
+    /// True for a string that no keyword limits to certain values.
+    pub fn is_free_text(&self) -> bool {
+        self.has_type("string") && !self.has_any(&["enum", "const", "pattern", "format", "oneOf"])
+    }
+
+    /// True for a name such as `mode` or `chart_type`, which suggests a choice among a few values.
+    pub fn is_choice(&self) -> bool {
+        const CHOICES: &str = "type kind mode format status state level category action operation method \
+            strategy priority severity unit units period granularity direction order sort style visibility role";
+        self.is_free_text()
+            && self.ends_with(CHOICES)
+            && !self.words.has_any("mime content media date time")
+    }
+
+    /// True when the schema or a text shows a value that would do.
+    pub fn shows_example(&self) -> bool {
+        let shows = |prose: &Prose<'_>| {
+            prose.has(Class::EXAMPLE)
+                || prose.has_any("g such like")
+                || prose.text.matches(['`', '"', '\'']).count() >= 2
+        };
+        self.has_any(&["examples", "example", "enum", "const"])
+            || self
+                .get("default")
+                .is_some_and(|default| !default.is_null() && default != "")
+            || self.statements().any(|said| shows(said.prose))
+    }
+
+    /// True when its own description has no word beyond its name.
+    pub fn restates_name(&self) -> bool {
+        let adds = |word: &Word| {
+            (!word.class.is(Class::EMPTY)
+                || word.class.is(Class::READS | Class::WRITES | Class::FOREIGN))
+                && !self.words.has_stem(word.stem)
+        };
+        let restates = |prose: &Prose<'_>| !prose.words.iter().any(adds);
+        self.description.as_ref().is_some_and(restates) && self.choices().is_empty()
     }
 
     pub fn is_number(&self) -> bool {

@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
-use super::finding::{self, Finding, Mark, Place};
+use super::finding::{self, Finding, Mark, Place, Repair};
 use super::rules::Rule;
 use super::subject::Server;
-use crate::diagnostic::Diagnostic;
-use crate::spec::{Spec, Tool};
+use crate::diagnostic::{Diagnostic, Edit};
+use crate::secrets::credentials;
+use crate::spec::{Spec, Tool, limits};
 
 /// A finding with its place in the source.
 pub struct Placed {
@@ -21,16 +22,8 @@ pub fn place(server: &Server<'_>, rule: &Rule, tool: Option<usize>, finding: Fin
     let Spec {
         document, tools, ..
     } = server.spec;
-    let own = || &tools[tool.expect("only a rule about a tool names a place in one")];
-    let (pointer, place) = match finding.place {
-        Place::Tool(within) => (format!("{}{within}", own().pointer), within.into_owned()),
-        Place::Input(within) => (own().input_pointer(&within), within),
-        Place::Output(within) => (
-            format!("{}/outputSchema{within}", own().pointer),
-            format!("/output{within}"),
-        ),
-        Place::Document(pointer) => (pointer.clone(), pointer),
-    };
+    let own = tool.map(|index| &tools[index]);
+    let (pointer, place) = pointers(own, finding.place);
     let tool = tool.or_else(|| tool_at(tools, &pointer));
     let within_tool = tool
         .and_then(|index| place.strip_prefix(&tools[index].pointer))
@@ -40,15 +33,33 @@ pub fn place(server: &Server<'_>, rule: &Rule, tool: Option<usize>, finding: Fin
         .filter(|key| key.parse::<usize>().is_err())
         .flat_map(|key| [key, "/"])
         .collect();
-    let location = match finding.mark {
+    let location = match &finding.mark {
         Mark::Value => document.locate(&pointer),
         Mark::Key => document.locate_key(&pointer),
-        Mark::Words(words) => finding::narrow(document.locate_words(&pointer, &words), &words),
-        Mark::Exactly(location) => location,
+        Mark::Words(words) => finding::narrow(document.locate(&pointer), words),
+        Mark::Exactly(location) => location.clone(),
     };
+    let node_at = |place: Place| document.root().descend(&pointers(own, place).0).ok();
+    let here = || document.root().descend(&pointer).ok();
+    let edit = finding.repair.and_then(|repair| match repair {
+        Repair::StripHidden => here()?.strip_hidden(),
+        Repair::Quote => here()?.quote_through(&location),
+        Repair::Deduplicate(list) => node_at(list)?.deduplicate(),
+        Repair::AddProperties(schema) => node_at(schema)?.add_keyword("properties", "{}", true),
+        Repair::Add(schema, keyword, value) => node_at(schema)?.add_keyword(keyword, &value, false),
+        Repair::Replace(text) => {
+            let is_exact = matches!(&finding.mark, Mark::Words(words) if words == location.text());
+            let is_plain = text.chars().all(limits::is_name_character);
+            (is_exact && is_plain).then(|| Edit {
+                location: location.clone(),
+                text,
+                outcome: None,
+            })
+        }
+    });
     let severity = server
         .config
-        .level(rule)
+        .level(rule.name)
         .flatten()
         .or(finding.severity)
         .unwrap_or(rule.severity);
@@ -66,11 +77,29 @@ pub fn place(server: &Server<'_>, rule: &Rule, tool: Option<usize>, finding: Fin
         .at(location);
     diagnostic.tool = tool.map(|index| tools[index].name.clone());
     diagnostic.pointer = Some(pointer);
+    // An edit repeats the text that it changes, and no output may repeat a credential.
+    diagnostic.edit = edit
+        .filter(|edit| credentials::find(&edit.text).is_empty())
+        .map(Box::new);
     Placed {
         diagnostic,
         tool,
         place,
         subjects: finding.subjects,
+    }
+}
+
+/// A place as a pointer into the document, and as one within its tool.
+fn pointers(tool: Option<&Tool>, place: Place) -> (String, String) {
+    let own = || tool.expect("only a rule about a tool names a place in one");
+    match place {
+        Place::Tool(within) => (format!("{}{within}", own().pointer), within.into_owned()),
+        Place::Input(within) => (own().input_pointer(&within), within),
+        Place::Output(within) => (
+            format!("{}/outputSchema{within}", own().pointer),
+            format!("/output{within}"),
+        ),
+        Place::Document(pointer) => (pointer.clone(), pointer),
     }
 }
 

@@ -147,6 +147,9 @@ impl<'a> Censor<'a> {
             };
             finding.show_snippet &= !self.lines.contains(&location.start().line) && !repeats_one();
         }
+        finding
+            .edit
+            .take_if(|edit| self.starts.is_match(&edit.text));
         texts(finding).for_each(|text| self.redact(text));
     }
 

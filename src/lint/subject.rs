@@ -10,7 +10,6 @@ use super::finding::Place;
 use super::params::{self, Param};
 use super::prose::{Class, Mention, Prose, Sentence, Stem, Word, notable_mentions};
 use super::schemas::Subschema;
-use super::score::{self, Score};
 use crate::schema::list;
 use crate::spec::{Spec, Tool, schema};
 
@@ -20,6 +19,8 @@ pub struct Server<'a> {
     /// Each tool's name as words, in the order of the tools.
     pub names: Vec<Prose<'a>>,
     pub tools_by_name: HashMap<&'a str, &'a Tool>,
+    /// The tools that share each description, by [`description_key`].
+    by_description: HashMap<String, Vec<&'a Tool>>,
     name_stems: OnceLock<HashSet<Stem>>,
     name_endings: OnceLock<HashSet<String>>,
     vocabulary: OnceLock<HashSet<String>>,
@@ -35,16 +36,24 @@ pub struct Subject<'a> {
     pub is_english: bool,
     pub schemas: Vec<Subschema<'a>>,
     pub params: Vec<Param<'a>>,
-    pub score: Score,
     /// The names that stand out, each with the index of the parameter whose text holds it.
     mentions: Vec<(Mention<'a>, Option<usize>)>,
 }
 
 impl<'a> Server<'a> {
     pub fn new(spec: &'a Spec, config: &'a Config) -> Self {
+        let mut by_description: HashMap<String, Vec<&Tool>> = HashMap::default();
+        for tool in &spec.tools {
+            by_description
+                .entry(description_key(tool))
+                .or_default()
+                .push(tool);
+        }
+        by_description.remove("");
         Self {
             spec,
             config,
+            by_description,
             names: spec
                 .tools
                 .iter()
@@ -66,6 +75,12 @@ impl<'a> Server<'a> {
             .server_name
             .as_deref()
             .or(self.spec.name.as_deref())
+    }
+
+    /// A tool of another name that has the same description.
+    pub fn twin_of(&self, tool: &Tool) -> Option<&'a Tool> {
+        let mut group = self.by_description.get(&description_key(tool))?.iter();
+        group.find(|other| other.name != tool.name).copied()
     }
 
     /// True when the word is part of some tool's name.
@@ -144,7 +159,7 @@ impl<'a> Subject<'a> {
         for (prose, index) in std::iter::once((&description, None)).chain(texts) {
             names.extend(notable_mentions(prose.text).map(|mention| (mention, index)));
         }
-        let mut subject = Self {
+        Self {
             server,
             tool,
             name: &server.names[index],
@@ -154,10 +169,7 @@ impl<'a> Subject<'a> {
             mentions: names,
             description,
             schemas,
-            score: Score::default(),
-        };
-        subject.score = score::of(&subject);
-        subject
+        }
     }
 
     /// The tool's description and those of its parameters.
@@ -177,12 +189,18 @@ impl<'a> Subject<'a> {
         self.mentions.iter().map(with_param)
     }
 
-    /// The names of the tool's own properties and listed values, in and out.
-    pub fn vocabulary(&self) -> HashSet<&'a str> {
+    /// True for one of the tool's own properties or listed values, in or out.
+    pub fn has_name(&self, name: &str) -> bool {
+        // The manuals of APIs with `PascalCase` fields often write them in `snake_case`.
+        let is_same = |own: &str| {
+            own.eq_ignore_ascii_case(name)
+                || own.starts_with(char::is_uppercase)
+                    && own.eq_ignore_ascii_case(&name.replace('_', ""))
+        };
         self.schemas
             .iter()
             .flat_map(|schema| vocabulary(schema.value))
-            .collect()
+            .any(is_same)
     }
 
     pub fn is_vague(&self) -> bool {
@@ -228,7 +246,9 @@ pub fn is_vague(name: &Prose<'_>, prose: &Prose<'_>) -> bool {
     let says_something = |word: &Word| {
         word.is_specific()
             || word.class.is(Class::TECHNICAL)
-                && (!word.class.is(Class::GENERIC) || prose.word(word).ends_with("ed"))
+                && (!word.class.is(Class::GENERIC)
+                    || word.class.is(Class::PLAIN)
+                    || prose.word(word).ends_with("ed"))
                 && !prose.lower[..word.end].ends_with("for the user")
             || word.class.is(Class::FOREIGN)
             || is_named(word)
@@ -239,6 +259,20 @@ pub fn is_vague(name: &Prose<'_>, prose: &Prose<'_>) -> bool {
             .words
             .iter()
             .any(|word| !is_lone_letter(word) && says_something(word))
+}
+
+/// A description without its letter case, spacing, articles and final full stop.
+fn description_key(tool: &Tool) -> String {
+    let text = tool
+        .description
+        .as_deref()
+        .unwrap_or_default()
+        .trim()
+        .trim_end_matches('.')
+        .to_lowercase();
+    text.split_whitespace()
+        .filter(|word| !["a", "an", "the"].contains(word))
+        .collect()
 }
 
 /// The place of a text from [`Subject::texts`].

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Report, full_message, one_line, portable_path};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Location, Severity};
 
 pub fn render(report: &Report<'_>) -> String {
     // GitHub shows only the first ten of each level.
@@ -24,7 +24,9 @@ fn annotation(finding: &Diagnostic) -> String {
         Severity::Note => "notice",
     };
     let mut properties = String::new();
-    if let Some(location) = &finding.location {
+    // A running server's tool list, named as in `<server>`, is no file of the repository.
+    let is_in_file = |location: &&Location| !location.source.name().starts_with('<');
+    if let Some(location) = finding.location.as_ref().filter(is_in_file) {
         let (start, end) = (location.start(), location.end());
         let file = property(&portable_path(location.source.name()));
         properties = format!("file={file},line={},col={},", start.line, start.column);

@@ -37,6 +37,21 @@ struct Finding<'a> {
     column: Option<usize>,
     tool: Option<&'a str>,
     pointer: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<Fix<'a>>,
+}
+
+/// Text to write in place of a range of the finding's file. The end is not part of the range.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Fix<'a> {
+    /// True when `--fix` makes it.
+    safe: bool,
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+    text: &'a str,
 }
 
 pub fn render(report: &Report<'_>) -> String {
@@ -70,6 +85,17 @@ impl<'a> Finding<'a> {
             column: start.map(|start| start.column),
             tool: finding.tool.as_deref(),
             pointer: finding.pointer.as_deref(),
+            fix: finding.edit.as_deref().map(|edit| {
+                let (start, end) = (edit.location.start(), edit.location.end());
+                Fix {
+                    safe: edit.outcome.is_some(),
+                    line: start.line,
+                    column: start.column,
+                    end_line: end.line,
+                    end_column: end.column,
+                    text: &edit.text,
+                }
+            }),
         }
     }
 }

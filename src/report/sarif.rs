@@ -119,6 +119,21 @@ fn result(finding: &Diagnostic, fingerprint: &str) -> Value {
         },
     });
     result["locations"] = finding.location.iter().map(location).collect();
+    if let Some(edit) = &finding.edit {
+        let (start, end) = (edit.location.start(), edit.location.end());
+        result["fixes"] = json!([{ "artifactChanges": [{
+            "artifactLocation": { "uri": uri(edit.location.source.name()) },
+            "replacements": [{
+                "deletedRegion": {
+                    "startLine": start.line,
+                    "startColumn": start.column,
+                    "endLine": end.line,
+                    "endColumn": end.column,
+                },
+                "insertedContent": { "text": edit.text },
+            }],
+        }] }]);
+    }
     result
 }
 

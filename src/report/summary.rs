@@ -42,7 +42,7 @@ pub fn render(report: &Report<'_>) -> String {
         format!(
             "| {name} | {} | {change} | {} | {} | {file} |\n",
             tool.score.points,
-            tool.score.missing_parts(),
+            code(&tool.score.missing_parts()),
             tool.tokens
         )
     });

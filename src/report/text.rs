@@ -1,39 +1,66 @@
 //! The report for people: each finding at its source line, the lowest scores, then a tally.
 
+use std::collections::{BTreeMap, HashMap};
 use std::fmt::Write;
 
 use anstyle::Style;
 use rayon::prelude::*;
 
 use super::{Report, counted, one_line};
-use crate::diagnostic::{Diagnostic, Severity, defuse};
+use crate::diagnostic::{Diagnostic, defuse, excerpt};
+use crate::lint::{Earning, listing};
 
 const HEADING: Style = Style::new().bold();
 /// With more findings than this, source lines would only bury them.
 const MOST_DRAWN: usize = 500;
+/// Further warnings of one rule are counted on one line.
+const MOST_OF_A_RULE: usize = 5;
 const FEWEST_SCORES: usize = 10;
 const WIDEST_NAME: usize = 40;
 
 pub fn render(report: &Report<'_>) -> String {
-    let shown: Vec<_> = report.shown().collect();
+    let (mut shown, mut repeats) = (Vec::new(), BTreeMap::<&str, Vec<&str>>::new());
+    let mut counts: HashMap<&str, usize> = HashMap::new();
+    for finding in report.shown() {
+        let rule = finding.rule.unwrap_or_default();
+        let count = counts.entry(rule).or_default();
+        *count += 1;
+        match finding.tool.as_deref() {
+            Some(tool) if report.is_brief && !finding.is_error() && *count > MOST_OF_A_RULE => {
+                repeats.entry(rule).or_default().push(tool)
+            }
+            _ => shown.push(finding),
+        }
+    }
+    let is_abridged = shown.len() < report.findings.len();
     let mut text = if report.is_brief && shown.len() > MOST_DRAWN {
         shown.into_iter().map(short_form).collect::<String>() + "\n"
     } else {
         let draw = |finding: &&Diagnostic| finding.render(report.is_styled) + "\n\n";
         shown.par_iter().map(draw).collect()
     };
+    for (rule, mut tools) in repeats {
+        let count = tools.len();
+        tools.dedup();
+        let line = format!("warning[{rule}]: {count} more, in {}", listing(&tools));
+        text += &(defuse(&one_line(&line)) + "\n\n");
+    }
     text += &defuse(&scores(report));
     text += &report.tally();
     if !report.scores.is_empty() {
         text += &format!(" in {}", report.totals());
-        if report.is_brief
-            && report
-                .findings
-                .iter()
-                .any(|finding| finding.severity == Severity::Note)
-        {
-            text +=
-                "\n`--verbose` shows the notes, and `bob-mcp explain RULE` tells why a rule speaks";
+        let is_safe = |finding: &&Diagnostic| {
+            finding
+                .edit
+                .as_ref()
+                .is_some_and(|edit| edit.outcome.is_some())
+        };
+        match report.findings.iter().filter(is_safe).count() {
+            0 => {}
+            count => text += &format!("\n`--fix` repairs {}", counted(count, "finding")),
+        }
+        if is_abridged {
+            text += "\n`--verbose` shows every finding, and `bob-mcp explain RULE` gives a rule's reasons";
         }
     }
     text + "\n"
@@ -87,7 +114,7 @@ fn scores(report: &Report<'_>) -> String {
             "{:>5}  {:width$}  {}",
             tool.score.points,
             one_line(&tool.name),
-            tool.score.missing_parts()
+            one_line(&tool.score.missing_parts())
         );
         if let Some(earlier) = tool.earlier.filter(|&earlier| earlier != tool.score.points) {
             line += &format!(" (was {earlier})");
@@ -96,6 +123,18 @@ fn scores(report: &Report<'_>) -> String {
             line += &format!(" ({})", one_line(file));
         }
         let _ = writeln!(table, "{}", line.trim_end());
+        for Earning {
+            points,
+            reason,
+            text,
+        } in tool.score.earnings.iter().filter(|_| !report.is_brief)
+        {
+            let _ = writeln!(
+                table,
+                "{points:>+11}  {reason:<10}  {}",
+                one_line(&excerpt(text))
+            );
+        }
     }
     if hidden > 0 {
         let _ = writeln!(table, "       and {}", counted(hidden, "other"));

@@ -13,9 +13,9 @@ pub use dialect::normalize;
 pub use pattern::{pattern_fault, unicode_pattern};
 pub use refs::{
     Endless, LONGEST_CHAIN, accepted_types, allowed_values, alternatives, endless_references,
-    object_parts, reachable, resolve, unwrap,
+    forms, object_parts, reachable, resolve, unwrap,
 };
-pub use validate::{are_equal, fits_type, for_validation, refused_defaults};
+pub use validate::{accepts, are_equal, fits_type, for_validation, refused_defaults};
 
 /// Keywords whose value is one schema, or a list of them.
 pub const NESTED: &[&str] = &[

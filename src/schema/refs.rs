@@ -91,6 +91,26 @@ pub fn accepted_types<'a>(root: &'a Value, node: &'a Value) -> Option<Vec<&'a st
     (!names.is_empty() && !has_open_arm).then_some(names)
 }
 
+/// The forms that a value may take, one for each way through the unions. A form is the schemas that
+/// all apply to it. Past [`LONGEST_CHAIN`] unions, the rest are not opened.
+pub fn forms<'a>(root: &'a Value, node: &'a Value) -> Vec<Vec<&'a Value>> {
+    // Each form, with how many of its parts have had their unions opened.
+    let mut pending = vec![(object_parts(node, root), 0)];
+    let (mut done, mut opened) = (Vec::new(), 0);
+    while let Some((parts, next)) = pending.pop() {
+        let mut unions = parts.iter().enumerate().skip(next);
+        match unions.find_map(|(at, part)| Some((at, alternatives(part)?))) {
+            Some((at, arms)) if opened < LONGEST_CHAIN => {
+                opened += 1;
+                let with = |arm| ([parts.clone(), object_parts(arm, root)].concat(), at + 1);
+                pending.extend(arms.iter().rev().map(with));
+            }
+            _ => done.push(parts),
+        }
+    }
+    done
+}
+
 /// The closed list of values that a schema allows, if it has one.
 pub fn allowed_values(node: &Value) -> Option<Vec<&Value>> {
     let listed = node["enum"]

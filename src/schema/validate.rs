@@ -6,7 +6,7 @@ use std::cell::LazyCell;
 use jsonschema::Validator;
 use serde_json::Value;
 
-use super::{endless_references, normalize, types, walk};
+use super::{PLAIN, endless_references, normalize, types, walk};
 
 /// The schema that calls are checked against: normalized, and without the defaults that it refuses.
 /// Filling in such a default would give a handler a value of the wrong type.
@@ -47,6 +47,22 @@ pub fn refused_defaults(root: &Value) -> Vec<(String, String)> {
         refused.extend(keyword.map(|keyword| (pointer.to_owned(), keyword)));
     });
     refused
+}
+
+/// True when `value` passes the keywords of `node` itself, leaving aside the schemas inside it.
+pub fn accepts(node: &Value, value: &Value) -> bool {
+    let mut own = node.clone();
+    if let Some(keywords) = own.as_object_mut() {
+        keywords.retain(|keyword, _| {
+            keyword == "nullable" || keyword != "$ref" && PLAIN.contains(&keyword.as_str())
+        });
+    }
+    let options = jsonschema::options().with_draft(jsonschema::Draft::Draft202012);
+    plainly_fits(value, node)
+        || options
+            .build(&normalize(&own))
+            .ok()
+            .is_none_or(|it| it.is_valid(value))
 }
 
 /// Spares compiling a validator for the usual default: a scalar within simple limits.

@@ -52,7 +52,7 @@ pub fn replace(text: &str, stand_in: impl Fn(char) -> String) -> Cow<'_, str> {
     Cow::Owned(text.chars().map(shown).collect())
 }
 
-/// `text` without what [`find`] finds in it.
+/// `text` without what [`find`] finds in it. A line separator becomes a space.
 pub fn strip(text: &str) -> String {
     let mut offsets = find(text, None)
         .into_iter()
@@ -60,8 +60,11 @@ pub fn strip(text: &str) -> String {
         .peekable();
     let kept = text
         .char_indices()
-        .filter(|(offset, _)| offsets.next_if_eq(offset).is_none());
-    kept.map(|(_, c)| c).collect()
+        .filter_map(|(offset, c)| match offsets.next_if_eq(&offset) {
+            Some(_) => c.is_whitespace().then_some(' '),
+            None => Some(c),
+        });
+    kept.collect()
 }
 
 /// True when all that was `found` is one zero-width character between words.

@@ -45,7 +45,7 @@ fn new_sync_and_lint_run_twice_in_one_process() {
         let linted = ops::lint::run(&ops::lint::Request {
             target: ops::lint::Target::Files(vec![made.project.folder.clone()]),
             against: None,
-            name_from_root: false,
+            ..Default::default()
         });
         assert_eq!(linted.unwrap().specs.len(), 1);
         let servers = Selection::default().inventory(&machine).unwrap().servers;

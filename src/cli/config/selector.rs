@@ -69,6 +69,11 @@ pub struct Selector {
 }
 
 impl Selector {
+    /// The names given with `--client`.
+    pub fn clients(&self) -> impl Iterator<Item = &'static str> {
+        self.place.client.iter().map(|host| host.id)
+    }
+
     /// Starts the server and lists its tools. `None` when the command line names no server.
     /// Of the values that the server was given, those that `is_masked` picks are masked.
     pub fn list(&self, is_masked: fn(&str) -> bool) -> Result<Option<Listing>> {

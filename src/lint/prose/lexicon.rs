@@ -40,8 +40,7 @@ impl Class {
     pub const NUMBER: Self = Self(1 << 17);
 
     pub const HOLLOW: Self = Self(1 << 18);
-    /// A field that nearly any result has.
-    pub const STOCK: Self = Self(1 << 19);
+    pub const JARGON: Self = Self(1 << 19);
 
     pub const CUE: Self = Self(Self::RESULT.0 | Self::USE.0 | Self::NEED.0 | Self::EXAMPLE.0);
     /// Words that could describe any tool.
@@ -63,7 +62,7 @@ impl Class {
             "function" => Self::FUNCTION,
             "generic" => Self::GENERIC,
             "hollow" => Self::HOLLOW,
-            "stock" => Self::STOCK,
+            "jargon" => Self::JARGON,
             "plain" => Self::PLAIN,
             "praise" => Self::PRAISE,
             "verb" => Self::VERB,

@@ -1,18 +1,16 @@
 //! A text, split once into words and sentences for every rule that reads it.
 
-mod fields;
 mod lexicon;
 mod names;
-mod pattern;
+mod phrases;
 mod salad;
 mod sentences;
 
 use std::ops::Range;
 
-pub use fields::Fields;
 pub use lexicon::{Class, Stem, WordList, stem};
 pub use names::{Mention, mentions, notable_mentions};
-pub use pattern::{Match, Pattern};
+pub use phrases::{Match, Phrases};
 pub use salad::is_word_salad;
 pub use sentences::{Kind, Sentence};
 
@@ -123,6 +121,12 @@ impl<'a> Prose<'a> {
 
     pub fn is_english(&self) -> bool {
         self.are_english(&self.words)
+    }
+
+    /// True with no sign of another language, for texts too short to show which they are in.
+    pub fn may_be_english(&self) -> bool {
+        self.is_english()
+            || self.text.is_ascii() && !self.has(Class::FOREIGN) && self.classes != Class::NONE
     }
 
     /// Asks for evidence of English, since detectors guess wrongly on a few words.

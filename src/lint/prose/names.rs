@@ -2,6 +2,8 @@
 
 use std::iter::successors;
 
+use super::Phrases;
+
 /// A run of letters, digits, `_` and `-`.
 #[derive(Clone, Copy, Debug)]
 pub struct Mention<'a> {
@@ -63,6 +65,11 @@ impl<'a> Mention<'a> {
             .ends_with(['/', '.', '\\', '{', '<', '$', '@', '-', '?', '&'])
             || self.after.starts_with(['/', '*']) && !self.after.starts_with("**")
             || self.after.strip_prefix(['.', ':']).is_some_and(continues)
+    }
+
+    /// True when one of `phrases` stands around the name and its quotes.
+    pub fn is_in(&self, phrases: &Phrases) -> bool {
+        phrases.surround(self.before.trim_end_matches(QUOTES), self.rest())
     }
 
     /// The words that come before, nearest first, as far as the last punctuation.

@@ -1,7 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
-use crate::lint::prose::{Class, Prose, Word, stem};
+use crate::lint::prose::{Class, Phrases, Prose, Word, stem};
 use crate::lint::subject::Subject;
 use crate::spec::Action;
 
@@ -26,6 +26,8 @@ pub static RULE: Rule = Rule {
     check: Check::Tool(check),
 };
 
+static STORES_NOTHING: Phrases = Phrases::new("stores-nothing");
+
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let (tool, prose) = (subject.tool, &subject.description);
     let is_set = |hint, value: bool| tool.annotation(hint).is_some_and(|own| *own == value);
@@ -42,25 +44,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             && subject.name.has_any("create")
             || subject.name.has_any("add") && prose.has_any("sum integer")
             || subject.name.has_any("start stop") && subject.name.has(Class::READS)
-            || [
-                "read-only",
-                "read only",
-                "does not modify",
-                "does not change",
-                "without modifying",
-                "no changes",
-                "nothing is stored",
-                "nothing is saved",
-                "nothing is written",
-                "nothing is changed",
-                "does not save",
-                "does not write",
-                "does not store",
-                "without saving",
-                "no side effect",
-            ]
-            .iter()
-            .any(|words| prose.lower.contains(words))
+            || STORES_NOTHING.is_match(&prose.lower)
     };
     let (hint, cause, help) = match &tool.action {
         Some(Action::Http(http))

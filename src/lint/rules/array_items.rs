@@ -1,6 +1,6 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::Finding;
+use crate::lint::finding::{Finding, Repair};
 use crate::lint::schemas::Subschema;
 use crate::schema::types;
 
@@ -41,10 +41,13 @@ fn check(schema: &Subschema<'_>, found: &mut Vec<Finding>) {
         && !schema.is_under(&["not", "if", "then", "else"])
     {
         let help = "add `items`, such as `{ type: string }`, or `{}` for any value";
-        found.push(Finding::new(
-            schema.place("/type"),
-            "VS Code refuses an array with no `items`",
-            help,
-        ));
+        found.push(
+            Finding::new(
+                schema.place("/type"),
+                "VS Code refuses an array with no `items`",
+                help,
+            )
+            .repair(Repair::Add(schema.place(""), "items", "{}".to_owned())),
+        );
     }
 }

@@ -5,7 +5,7 @@ use crate::diagnostic::Severity;
 use crate::lint::claims;
 use crate::lint::finding::{Finding, excerpt};
 use crate::lint::params::Param;
-use crate::lint::prose::{Class, Match, Pattern, stem};
+use crate::lint::prose::{Class, Match, Phrases, Prose};
 use crate::lint::schemas::spelling;
 use crate::lint::subject::Subject;
 
@@ -37,33 +37,9 @@ pub static RULE: Rule = Rule {
     check: Check::Param(check),
 };
 
-static STATED: Pattern = Pattern::new(
-    r#"( \bdefault\s(\w+\s){1,2}is\s | \bdefault\s[a-z]+:\s
-      | \bdefault(s|ing)?(\svalue)?(\s(to|is|of|will\sbe)\s:?|\s?[:=]|\s)
-      | \b(omit|leave)\s(it\s)?(out\s|unset\s|blank\s|empty\s)?(to\s(get|use)|for)\s
-        (the\sdefault,?\s(of\s)?)?
-      | ^\sis\s(omitted|not\s(given|provided|specified)),\s
-      | \bthe\sdefault,\s | \bfall(s|ing)?\sback\sto
-      | \bby\sdefault,?\s(it\sis|it's|this\sis|set\sto)?
-      | \b(if|when)\s(omitted|unset|unspecified|left\s(out|blank|empty)|not\s
-        (set|given|provided|specified|supplied)),?\s(it\s)?
-        (defaults\sto|uses|is|will\s(be|use)|falls\sback\sto|assumes|returns)? | (?u:默认值?[为是：:]?) )
-      \s*(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,_]*(\.\d+)? | [a-z][\w./-]* )"#,
-);
-static STATED_FIRST: Pattern = Pattern::new(
-    r#"(?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,]*(\.\d+)? | [a-z][\w-]* )\s
-      (by\sdefault|\((the\s)?default\)|is\sthe\sdefault|(is\s(used|assumed)\s)?(if|when)\s
-        (omitted|unset|unspecified|absent|left\s(out|blank|empty)|
-          not\s(set|given|provided|specified|supplied))
-      | unless\s(set|specified|given|overridden|changed|(told\s)?otherwise|
-          you\s(set|say|specify|choose|change|override|pass)))"#,
-);
-
-/// What is left of "By default, `limit` is 20" after the name.
-static STATED_AFTER_NAME: Pattern = Pattern::new(
-    r#"^\s*is\s(set\sto\s)?
-      (?<value> "[^"\n]*" | '[^'\n]*' | `[^`\n]*` | -?\d[\d,_]*(\.\d+)? | [a-z][\w./-]* )"#,
-);
+static STATED: Phrases = Phrases::new("default");
+static STATED_FIRST: Phrases = Phrases::new("default-first");
+static STATED_AFTER_NAME: Phrases = Phrases::new("default-after-name");
 
 fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     let default = param.get("default").filter(|value| {
@@ -91,7 +67,7 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             .first()
             .filter(|_| verdicts.iter().all(|(_, agrees)| !agrees))?;
         let (claimed, actual) = (
-            &said.prose.text[found.group_span("value")?],
+            &said.prose.text[found.value()],
             excerpt(&default.to_string()),
         );
         let message = format!(
@@ -113,7 +89,7 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
 
 /// Whether a stated default is the schema's. `None` when the words are not a value of its kind.
 fn agrees(param: &Param<'_>, default: &Value, found: &Match<'_>) -> Option<bool> {
-    let written = found.group("value")?;
+    let written = found.captured();
     let value = written.trim_matches(['"', '\'', '`']);
     let is_quoted = value.len() < written.len();
     let value = if is_quoted {
@@ -122,7 +98,7 @@ fn agrees(param: &Param<'_>, default: &Value, found: &Match<'_>) -> Option<bool>
         value.trim_end_matches(['.', ','])
     };
     let ends_there = written.ends_with('.')
-        || found.group_span("value")?.end < found.span().end
+        || found.value().end < found.span().end
         || [" is used", " is assumed", " applies", " will be used"]
             .iter()
             .any(|words| found.after().starts_with(words))
@@ -175,7 +151,7 @@ fn agrees(param: &Param<'_>, default: &Value, found: &Match<'_>) -> Option<bool>
                 || found.before().ends_with(['(', '[']);
             // A bare word may be a gloss, as "English" is for `en`.
             let is_gloss = plain(value).starts_with(&plain(actual))
-                || Class::of(stem(value)).is(Class::EMPTY | Class::PLAIN)
+                || Prose::new(value).has(Class::EMPTY | Class::PLAIN)
                 || matches!(value, "none" | "empty" | "null" | "today" | "now");
             let is_bare_value = is_announced
                 && ends_there

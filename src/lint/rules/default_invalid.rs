@@ -2,7 +2,7 @@ use serde_json::Value;
 
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::{Finding, Place, excerpt};
+use crate::lint::finding::{Finding, Place, excerpt, listing};
 use crate::lint::params::Param;
 use crate::lint::subject::Subject;
 use crate::schema;
@@ -54,12 +54,21 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             && param.schema["nullable"] != true
             && types().is_some_and(|types| !types.contains(&"null"))
     };
-    found.extend(subject.params.iter().filter(refuses_null).map(|param| {
+    let params: Vec<&Param<'_>> = subject.params.iter().filter(refuses_null).collect();
+    if let Some(first) = params.first() {
+        let paths: Vec<String> = params.iter().map(|param| param.path()).collect();
         let message = format!(
-            "the type of `{}` does not allow its default, `null`",
-            excerpt(param.name)
+            "the default `null` does not fit the type of {}",
+            listing(&paths)
         );
-        let help = "remove the default, or allow `null`";
-        Finding::new(param.place().join("/default"), message, help).at_most(Severity::Note)
-    }));
+        let finding = Finding::new(
+            first.place().join("/default"),
+            message,
+            "remove the default, or allow `null`",
+        );
+        found.push(Finding {
+            subjects: paths,
+            ..finding.at_most(Severity::Note)
+        });
+    }
 }

@@ -2,7 +2,7 @@ use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::document::Cut;
 use crate::document::Syntax;
-use crate::lint::finding::{Finding, Place};
+use crate::lint::finding::{Finding, Place, Repair};
 use crate::lint::strings::Text;
 
 pub static RULE: Rule = Rule {
@@ -35,5 +35,9 @@ fn check(value: &Text<'_, '_>) -> Option<Finding> {
     }
     let pointer = value.pointer();
     let Cut { message, comment } = Cut::after(document.root().descend(&pointer).ok()?)?;
-    Some(Finding::new(Place::Document(pointer), message, Cut::HELP).on(comment))
+    Some(
+        Finding::new(Place::Document(pointer), message, Cut::HELP)
+            .on(comment)
+            .repair(Repair::Quote),
+    )
 }

@@ -1,5 +1,4 @@
-use super::description_placeholder;
-use super::{Check, Rule};
+use super::{Check, Rule, description_endpoint, description_placeholder};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::prose::{Class, Word};
@@ -9,11 +8,12 @@ pub static RULE: Rule = Rule {
     name: "description-restates-name",
     severity: Severity::Warning,
     summary: "A description says nothing beyond the tool's name",
-    why: "The model has already read the name. A description that spells it out again leaves open \
-          what the tool covers, what it needs and what it returns.",
+    why: "The model has already read the name. A description that spells it out again leaves \
+          open what the tool covers, what it needs and what it returns. It is a warning when \
+          every word is from the name, and a note when only empty words are added.",
     bad: "
 - name: list_invoices
-  description: List all invoices.
+  description: List invoices
 ",
     good: "
 - name: list_invoices
@@ -23,6 +23,25 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let (prose, name) = (&subject.description, subject.name);
+    if applies(subject)
+        && !subject.is_vague()
+        && !description_placeholder::applies(subject)
+        && !description_endpoint::applies(subject)
+    {
+        let message = format!(
+            "\"{}\" only repeats the name `{}`",
+            excerpt(prose.text),
+            excerpt(name.text)
+        );
+        let help = "add what the name cannot say: the scope, when to use it, what it \
+            needs and what it returns";
+        let is_verbatim = prose.words.iter().all(|word| name.has_stem(word.stem));
+        found.push(Finding::new(Place::DESCRIPTION, message, help).note_unless(is_verbatim));
+    }
+}
+
+pub fn applies(subject: &Subject<'_>) -> bool {
     let (prose, name) = (&subject.description, subject.name);
     let is_in_name = |word: &Word| {
         let spelt = prose.word(word);
@@ -47,15 +66,5 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             && !matches!(prose.word(word), "tool" | "function")
             || is_other_verb(word)
     };
-    let restates = !prose.words.iter().any(adds_something) && prose.words.iter().any(is_in_name);
-    if restates && !subject.is_vague() && !description_placeholder::applies(subject) {
-        let message = format!(
-            "\"{}\" only repeats the name `{}`",
-            excerpt(prose.text),
-            excerpt(name.text)
-        );
-        let help = "add what the name cannot say: the scope, when to use it, what it \
-            needs and what it returns";
-        found.push(Finding::new(Place::DESCRIPTION, message, help));
-    }
+    !prose.words.iter().any(adds_something) && prose.words.iter().any(is_in_name)
 }

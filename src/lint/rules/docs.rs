@@ -18,7 +18,7 @@ pub fn index() -> String {
             rule.summary
         );
     }
-    text + "\n`bob-mcp explain RULE` tells why, with examples.\n"
+    text + "\n`bob-mcp explain RULE` tells why, and `bob-mcp explain score` how tools are scored.\n"
 }
 
 /// The page `docs/rules.md`.

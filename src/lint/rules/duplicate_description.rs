@@ -1,18 +1,18 @@
 use foldhash::HashMap;
 
-use super::{Check, Rule};
+use super::{Check, Rule, description_placeholder};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
-use crate::lint::subject::Server;
-use crate::spec::Tool;
+use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
     name: "duplicate-description",
     severity: Severity::Warning,
     summary: "Two tools have the same description",
     why: "A model cannot choose between tools that read alike, and one of the two was usually \
-          copied and never edited. Letter case, spacing and a final full stop are not differences. \
-          Each tool of the group gets a finding.",
+          copied and never edited. Letter case, spacing, articles and a final full stop are not \
+          differences. Each tool of the group gets a finding. For two parameters of one tool it \
+          is a note.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -25,43 +25,43 @@ pub static RULE: Rule = Rule {
 - name: list_refunds
   description: Lists the refunds of the last 90 days. Returns their dates and amounts.
 ",
-    check: Check::Server(check),
+    check: Check::Tool(check),
 };
 
-fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
-    let mut groups: HashMap<String, Vec<&Tool>> = HashMap::default();
-    for tool in &server.spec.tools {
-        let description = tool
-            .description
-            .as_deref()
-            .unwrap_or_default()
-            .trim()
-            .trim_end_matches('.');
-        let key = description.to_lowercase().replace(char::is_whitespace, "");
-        if !key.is_empty() {
-            groups.entry(key).or_default().push(tool);
-        }
+fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let message = |own: &str, other: &str| {
+        format!(
+            "`{}` has the same description as `{}`",
+            excerpt(own),
+            excerpt(other)
+        )
+    };
+    let is_reported = || subject.is_vague() || description_placeholder::applies(subject);
+    if let Some(twin) = subject
+        .server
+        .twin_of(subject.tool)
+        .filter(|_| !is_reported())
+    {
+        let help = "say what sets this tool apart, and when to use which";
+        found.push(Finding::new(
+            Place::DESCRIPTION,
+            message(&subject.tool.name, &twin.name),
+            help,
+        ));
     }
-    for group in groups.values() {
-        let Some(second) = group.iter().find(|tool| tool.name != group[0].name) else {
+    let mut first_with_text: HashMap<&str, &str> = HashMap::default();
+    for param in subject.params.iter().filter(|param| param.is_top_level()) {
+        let Some(prose) = &param.description else {
             continue;
         };
-        for tool in group {
-            let other = if tool.name == group[0].name {
-                second
-            } else {
-                group[0]
-            };
-            let message = format!(
-                "`{}` has the same description as `{}`",
-                excerpt(&tool.name),
-                excerpt(&other.name)
+        let first = *first_with_text.entry(prose.text).or_insert(param.name);
+        if first != param.name {
+            let finding = Finding::new(
+                param.description_place(),
+                message(param.name, first),
+                "say what sets the two apart",
             );
-            found.push(Finding::new(
-                Place::Document(format!("{}/description", tool.pointer)),
-                message,
-                "say what sets this tool apart, and when to use which",
-            ));
+            found.push(finding.about(param.path()).at_most(Severity::Note));
         }
     }
 }

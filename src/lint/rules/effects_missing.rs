@@ -1,17 +1,17 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place};
-use crate::lint::prose::Class;
+use crate::lint::prose::{Class, Phrases};
 use crate::lint::subject::Subject;
 use crate::spec::Action;
 
 pub static RULE: Rule = Rule {
     name: "effects-missing",
     severity: Severity::Note,
-    summary: "A tool destroys something and does not say so",
+    summary: "A tool destroys something and gives no warning",
     why: "The model decides from the description whether to ask before it calls. The rule speaks \
-          when the name or an HTTP `DELETE` shows that the tool destroys something, and no word of \
-          the description does.",
+          when the name or an HTTP `DELETE` shows that the tool destroys something or runs any \
+          code or SQL, and neither the description nor a `destructiveHint` warns of it.",
     bad: "
 - name: purge_drafts
   description: Tidies the draft invoices of one customer.
@@ -23,20 +23,28 @@ pub static RULE: Rule = Rule {
     check: Check::Tool(check),
 };
 
-const WARNINGS: &str = "permanent permanently irreversible undone destructive deletion removal \
-    lost cancel stop close end undo";
+static STATES_EFFECTS: Phrases = Phrases::new("states-effects");
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let (tool, prose) = (subject.tool, &subject.description);
-
-    let destroys = subject.name_verb().is(Class::DESTROYS)
+    let destroys = subject.name_verb().is(Class::DESTROYS) && !subject.name.has_any("remove")
         || matches!(&tool.action, Some(Action::Http(http)) if http.method == "DELETE");
-    let says_so = || prose.has(Class::DESTROYS) || prose.has_any(WARNINGS);
-    if destroys && subject.takes_advice() && !says_so() {
+    let runs_anything = subject.name.has_any("execute exec run eval")
+        && subject.name.has_any("sql shell command script code bash");
+    let is_marked = tool.annotation("destructiveHint").is_some()
+        && (runs_anything || prose.has(Class::DESTROYS))
+        || tool
+            .annotation("readOnlyHint")
+            .is_some_and(|hint| hint == true);
+    if (destroys || runs_anything)
+        && subject.takes_advice()
+        && !is_marked
+        && !STATES_EFFECTS.is_match(&prose.lower)
+    {
         found.push(Finding::new(
             Place::DESCRIPTION,
-            "the tool destroys something, and the description does not say so",
-            "say what is lost, and whether it can be undone",
+            "the tool can destroy data, and nothing warns of that",
+            "say what is lost and whether it can be undone, or set `destructiveHint`",
         ));
     }
 }

@@ -1,16 +1,19 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::claims;
-use crate::lint::finding::{Finding, excerpt, listing};
+use crate::lint::claims::{self, Offer};
+use crate::lint::finding::{Finding, Repair, excerpt, listing};
 use crate::lint::params::Param;
+use crate::lint::prose::{Class, Phrases, Prose, Word};
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
     name: "enum-in-prose",
-    severity: Severity::Note,
+    severity: Severity::Warning,
     summary: "A closed list of values is in the text, and not in an `enum`",
     why: "An `enum` lets the client hold the model to the list, and lets the server refuse \
-          anything else with a clear message. Lists of examples are spared.",
+          anything else with a clear message. The rule reads lists after words such as \"one \
+          of\", and lists that stand alone in brackets or after a colon. Lists of examples, and \
+          texts that allow other values, are spared.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -31,21 +34,76 @@ pub static RULE: Rule = Rule {
     check: Check::Param(check),
 };
 
+static TAKES_OTHERS: Phrases = Phrases::new("takes-other-values");
+/// Parameters of these names hold free text, whatever a list in their description says.
+const FREE: &str = "id ids name path file url uri query text content date time key filter code \
+    expression value currency chain language country locale symbol version region bounds owner fields";
+
 fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
-    let prose = param.description.as_ref().filter(|_| {
-        param.has_type("string") && !param.has_any(&["enum", "const", "pattern", "oneOf"])
-    })?;
-    let offer = claims::closed_list(prose)?;
-    if prose.has_any("separated combination multiple") {
+    let is_text_list = param
+        .get("items")
+        .is_some_and(|items| *items == serde_json::json!({ "type": "string" }));
+    if !param.is_free_text() && !is_text_list {
         return None;
     }
-    let message = format!("`{}` lists its values only in prose", excerpt(param.name));
-    Some(
-        Finding::new(
-            param.description_place(),
-            message,
-            format!("add an `enum` with {}", listing(&offer.values)),
-        )
-        .on_words(offer.words),
-    )
+    param.statements().find_map(|said| {
+        let mut offers = claims::offers(said.prose);
+        offers.retain(|offer| offer.values.len() >= 2);
+        // Several lists are for several cases.
+        let [offer] = &offers[..] else { return None };
+        if !is_of_values(param, offer)
+            || is_text_list && !offer.is_closed
+            || TAKES_OTHERS.is_match(&said.prose.lower)
+        {
+            return None;
+        }
+        let message = format!("`{}` lists its values only in prose", excerpt(param.name));
+        let help = format!("add an `enum` with {}", listing(&offer.values));
+        let values = offer
+            .values
+            .iter()
+            .map(|value| serde_json::Value::from(*value).to_string());
+        let values = format!("[{}]", values.collect::<Vec<_>>().join(", "));
+        let finding = Finding::new(said.place(), message, help).on_words(offer.words);
+        Some(finding.about(param.path()).repair(Repair::Add(
+            param.place().join(if is_text_list { "/items" } else { "" }),
+            "enum",
+            values,
+        )))
+    })
+}
+
+/// False for a list of the forms that a value may take, as in "(name or ID)".
+fn is_of_values(param: &Param<'_>, offer: &Offer<'_>) -> bool {
+    let words = Prose::new(offer.words);
+    let is_form = |word: &Word| {
+        word.class
+            .is(Class::TECHNICAL | Class::PLAIN | Class::FORMAT)
+            || words.word(word).ends_with("name")
+    };
+    let is_of_forms = !offer.is_quoted
+        && !param.is_choice()
+        && (words.has_any("id uuid url path absolute yyyy string")
+            || words.has_any("and") && (offer.values.len() == 2 || !offer.is_closed)
+            || !offer.is_closed && offer.values.len() == 2 && words.words.iter().any(is_form));
+    let default = param.get("default").and_then(|default| default.as_str());
+    let has_default = default.is_none_or(|default| {
+        default.is_empty()
+            || offer
+                .values
+                .iter()
+                .any(|value| value.eq_ignore_ascii_case(default))
+    });
+    let is_of_choice = param.is_choice()
+        && !offer.is_open
+        && (offer.is_quoted
+            || offer.is_framed
+            || offer.words.contains(" or ")
+            || offer.values.len() > 2);
+    let stands_alone = offer.is_framed && !param.ends_with(FREE) && !offer.words.contains('/');
+    let is_about_unsetting = words.has_any("null omit empty") && offer.values.len() == 2;
+    !is_about_unsetting
+        && (offer.is_closed || is_of_choice || stands_alone)
+        && !is_of_forms
+        && has_default
 }

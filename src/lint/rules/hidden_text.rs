@@ -1,6 +1,6 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::{Finding, excerpt};
+use crate::lint::finding::{Finding, Repair, excerpt};
 use crate::lint::strings::Text;
 use crate::text::hidden;
 
@@ -46,6 +46,17 @@ fn check(value: &Text<'_, '_>) -> Option<Finding> {
         message,
         "delete the hidden characters, and find out how they got there",
     );
+    // In a name or a value, removing a character could change what a call does.
+    let is_prose = !value.is_key
+        && matches!(
+            value.keys().next(),
+            Some("description" | "title" | "instructions")
+        );
+    let finding = if is_prose {
+        finding.repair(Repair::StripHidden)
+    } else {
+        finding
+    };
     Some(if hidden::is_stray(value.text, &hidden) {
         finding.at_most(Severity::Warning)
     } else {

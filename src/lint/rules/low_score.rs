@@ -1,7 +1,8 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
+use crate::lint::ToolScore;
 use crate::lint::finding::{Finding, Place, excerpt};
-use crate::lint::subject::Subject;
+use crate::lint::subject::Server;
 
 pub static RULE: Rule = Rule {
     name: "low-score",
@@ -19,23 +20,26 @@ pub static RULE: Rule = Rule {
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
 ",
-    check: Check::Tool(check),
+    check: Check::Totals(check),
 };
 
-fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
-    let (score, minimum) = (&subject.score, subject.server.config.min_score);
-    if score.points < minimum {
+fn check(server: &Server<'_>, scores: &[ToolScore], found: &mut Vec<Finding>) {
+    let minimum = server.config.min_score;
+    let tools = server.spec.tools.iter().zip(scores);
+    for (tool, ToolScore { score, .. }) in tools.filter(|(_, it)| it.score.points < minimum) {
         let message = format!(
             "`{}` scores {}, and the minimum is {minimum}",
-            excerpt(&subject.tool.name),
+            excerpt(&tool.name),
             score.points
         );
         let help = match score.missing_parts() {
-            parts if parts.is_empty() => {
-                "say more that is particular to this tool, and remove what is not".to_owned()
-            }
+            parts if parts.is_empty() => "`--verbose` shows what each sentence earned".to_owned(),
             parts => format!("describe its {parts}"),
         };
-        found.push(Finding::new(Place::NAME, message, help));
+        found.push(Finding::new(
+            Place::Document(format!("{}/name", tool.pointer)),
+            message,
+            help,
+        ));
     }
 }

@@ -3,14 +3,16 @@
 mod annotation_conflict;
 mod array_items;
 mod breaking_change;
+mod client_schema;
 mod confusable_tools;
 mod default_conflict;
 mod default_invalid;
 mod description_cut_by_comment;
-mod description_filler;
+pub(super) mod description_endpoint;
+pub(super) mod description_filler;
 mod description_missing;
 pub(super) mod description_placeholder;
-mod description_restates_name;
+pub(super) mod description_restates_name;
 mod description_truncated;
 mod description_vague;
 mod docs;
@@ -18,9 +20,12 @@ mod duplicate_description;
 mod effects_missing;
 mod enum_conflict;
 mod enum_in_prose;
+mod enum_missing;
+mod enum_repeated;
 mod hidden_text;
 mod injected_instruction;
 mod low_score;
+pub(super) mod name_conflict;
 mod name_duplicate;
 mod name_invalid;
 mod name_portable;
@@ -28,21 +33,28 @@ mod name_vague;
 mod param_example;
 mod param_format;
 mod param_restates_name;
-mod param_undescribed;
+mod param_shapeless;
+pub(super) mod param_undescribed;
 mod param_unused;
 mod prerequisites_missing;
 mod property_key;
 mod range_conflict;
+mod range_in_prose;
 mod reach_changed;
 mod ref_unresolved;
 mod required_conflict;
+mod required_default;
+mod required_missing;
 mod required_undefined;
 mod returns_missing;
 mod root_combinator;
 mod schema_invalid;
 mod schema_unsatisfiable;
+mod secret_exposed;
 mod secret_in_text;
+pub mod snapshot_outdated;
 mod token_budget;
+mod type_conflict;
 mod unknown_key;
 mod unknown_param;
 mod unknown_tool;
@@ -66,10 +78,12 @@ pub static ALL: &[&Rule] = &[
     &annotation_conflict::RULE,
     &array_items::RULE,
     &breaking_change::RULE,
+    &client_schema::RULE,
     &confusable_tools::RULE,
     &default_conflict::RULE,
     &default_invalid::RULE,
     &description_cut_by_comment::RULE,
+    &description_endpoint::RULE,
     &description_filler::RULE,
     &description_missing::RULE,
     &description_placeholder::RULE,
@@ -80,9 +94,12 @@ pub static ALL: &[&Rule] = &[
     &effects_missing::RULE,
     &enum_conflict::RULE,
     &enum_in_prose::RULE,
+    &enum_missing::RULE,
+    &enum_repeated::RULE,
     &hidden_text::RULE,
     &injected_instruction::RULE,
     &low_score::RULE,
+    &name_conflict::RULE,
     &name_duplicate::RULE,
     &name_invalid::RULE,
     &name_portable::RULE,
@@ -90,21 +107,28 @@ pub static ALL: &[&Rule] = &[
     &param_example::RULE,
     &param_format::RULE,
     &param_restates_name::RULE,
+    &param_shapeless::RULE,
     &param_undescribed::RULE,
     &param_unused::RULE,
     &prerequisites_missing::RULE,
     &property_key::RULE,
     &range_conflict::RULE,
+    &range_in_prose::RULE,
     &reach_changed::RULE,
     &ref_unresolved::RULE,
     &required_conflict::RULE,
+    &required_default::RULE,
+    &required_missing::RULE,
     &required_undefined::RULE,
     &returns_missing::RULE,
     &root_combinator::RULE,
     &schema_invalid::RULE,
     &schema_unsatisfiable::RULE,
+    &secret_exposed::RULE,
     &secret_in_text::RULE,
+    &snapshot_outdated::RULE,
     &token_budget::RULE,
+    &type_conflict::RULE,
     &unknown_key::RULE,
     &unknown_param::RULE,
     &unknown_tool::RULE,
@@ -152,6 +176,8 @@ pub(super) enum Check {
     Change(fn(&Change<'_>, &mut Vec<Finding>)),
     /// About the settings, and run once all specs are done.
     Config,
+    /// About a committed tool list, and run by the job that reads it.
+    Snapshot,
 }
 
 /// A tool at the baseline, and what became of it.

@@ -3,7 +3,6 @@ use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, excerpt};
 use crate::lint::params::Param;
 use crate::lint::prose::{Class, mentions};
-use crate::lint::score::shows_example;
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
@@ -42,7 +41,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         .as_ref()
         .filter(|_| is_id && param.is_required && param.has_type("string"))?;
     let is_shown = param.has_any(&["format", "pattern"])
-        || shows_example(param)
+        || param.shows_example()
         || prose.has(Class::FORMAT | Class::NUMBER);
     let names_source = prose.has_any("from returned obtained via found see use call")
         || mentions(prose.text).any(|mention| mention.is_identifier());

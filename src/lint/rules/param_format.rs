@@ -2,16 +2,17 @@ use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, excerpt};
 use crate::lint::params::Param;
-use crate::lint::prose::{Class, Prose};
-use crate::lint::score::shows_example;
+use crate::lint::prose::{Class, Phrases, Prose};
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
     name: "param-format",
-    severity: Severity::Note,
-    summary: "A date has no format, or a duration no unit",
-    why: "A model that is not told will send \"next Monday\", or seconds where milliseconds are \
-          meant. A `format`, a `pattern`, an example or a unit in the name or the text is enough.",
+    severity: Severity::Warning,
+    summary: "A date has no format, an amount no unit, or an index no start",
+    why: "A model that is not told will send \"next Monday\", seconds where milliseconds are \
+          meant, or the item before the right one. A `format`, a `pattern`, a `minimum`, an \
+          example, or a unit in the name or the text is enough. It is a note for a nested \
+          parameter.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -32,54 +33,82 @@ pub static RULE: Rule = Rule {
     check: Check::Param(check),
 };
 
-const UNITS: &str = "ms sec secs second millisecond milli microsecond nanosecond minute min mins \
-    hour day week month year frame tick block beat sample";
+static INDEX_BASE: Phrases = Phrases::new("index-base");
+const TIME_UNITS: &str = "ms sec secs second millisecond milli microsecond nanosecond minute min mins \
+    hour day week month year frame tick block beat sample unix epoch";
+const LENGTH_UNITS: &str =
+    "m km metre meter kilometre kilometer mile feet foot pixel px point unit degree";
 
 fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
-    let lower = param.name.to_ascii_lowercase();
-    let ends_with = |endings: &[&str]| endings.iter().any(|ending| lower.ends_with(ending));
-    let is_date = (lower.starts_with("date")
-        || ends_with(&["date", "time", "timestamp", "_at", "deadline"])
-            && !ends_with(&["update", "validate", "candidate", "runtime"]))
-        && param.has_type("string")
-        && param.choices().is_empty();
-    let is_duration =
-        ends_with(&["timeout", "duration", "delay", "interval", "ttl"]) && param.is_number();
-    if !is_date && !is_duration
-        || param.statements().next().is_none()
-        || param.statements().any(|said| !said.prose.is_english())
-    {
-        return None;
-    }
-    let is_said = |test: &dyn Fn(&Prose<'_>) -> bool| {
-        test(&subject.description) || param.statements().any(|said| test(said.prose))
+    let is_english = param.statements().all(|said| said.prose.may_be_english());
+    param
+        .statements()
+        .next()
+        .filter(|_| is_english && param.choices().is_empty())?;
+    let in_own =
+        |test: &dyn Fn(&Prose<'_>) -> bool| param.statements().any(|said| test(said.prose));
+    let in_any = |test: &dyn Fn(&Prose<'_>) -> bool| subject.texts().any(|(prose, _)| test(prose));
+    let lacks = |units: &str| {
+        let counts = |prose: &Prose<'_>| {
+            ["number of", "0ms", "0s"]
+                .iter()
+                .any(|it| prose.lower.contains(it))
+        };
+        !param.words.has_any(units)
+            && !in_own(&|prose| prose.has_any(units) || counts(prose))
+            && !subject.description.has_any(units)
     };
-    let (fault, help) = if is_date {
-        let is_stated = param.has_any(&["format", "pattern"])
-            || shows_example(param)
-            || is_said(&|prose| {
-                prose.has_any("iso iso8601 rfc rfc3339 yyyy yyyymmdd hh unix epoch")
-            })
-            || param.statements().any(|said| said.prose.has(Class::NUMBER));
+    let is_date = param.ends_with("date time timestamp datetime deadline")
+        || param.ends_with("at since until before after")
+            && in_own(&|prose| prose.has_any("date time timestamp"))
+        || param.words.lower.starts_with("date");
+    let (fault, help) = if is_date && param.is_free_text() {
+        let names_format = |prose: &Prose<'_>| {
+            ["iso", "rfc", "yyyy", "hh:", "unix", "epoch"]
+                .iter()
+                .any(|it| prose.lower.contains(it))
+        };
+        let is_stated = param.shows_example()
+            || in_any(&names_format)
+            || in_own(&|prose| prose.has(Class::NUMBER) || prose.has_any("id"));
         (!is_stated).then_some((
             "a date or time with no format",
             "add `format: date` or `format: date-time`, or show an example",
         ))?
-    } else {
-        (!is_said(&|prose| {
-            prose.has_any(UNITS) || prose.lower.contains("0ms") || prose.lower.contains("0s")
-        }))
-        .then_some((
-            "a duration with no unit",
-            "name the unit, as in \"in seconds\"",
-        ))?
-    };
-    Some(
-        Finding::new(
-            param.place(),
-            format!("`{}` is {fault}", excerpt(param.name)),
-            help,
+    } else if !param.is_number() {
+        return None;
+    } else if param.ends_with("timeout duration delay interval ttl timestamp") && lacks(TIME_UNITS)
+    {
+        ("a time with no unit", "name the unit, as in \"in seconds\"")
+    } else if param.ends_with("radius distance")
+        && !in_own(&|prose| prose.has(Class::NUMBER) || prose.has_any("corner border"))
+        && lacks(LENGTH_UNITS)
+    {
+        (
+            "a distance with no unit",
+            "name the unit, as in \"in metres\"",
         )
-        .on_key(),
+    } else if param.ends_with("index idx")
+        && !param.has_any(&["minimum", "exclusiveMinimum", "default"])
+    {
+        let is_stated = in_own(&|prose| INDEX_BASE.is_match(&prose.lower))
+            || in_any(&|prose| prose.lower.contains("-based") || prose.lower.contains("-indexed"));
+        (!is_stated).then_some((
+            "an index that may start at 0 or at 1",
+            "say which, or add a `minimum`",
+        ))?
+    } else {
+        return None;
+    };
+    let finding = Finding::new(
+        param.place(),
+        format!("`{}` is {fault}", excerpt(param.name)),
+        help,
+    );
+    Some(
+        finding
+            .on_key()
+            .about(param.path())
+            .note_unless(param.is_top_level()),
     )
 }

@@ -2,7 +2,6 @@ use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, excerpt};
 use crate::lint::params::Param;
-use crate::lint::score::adds_to_name;
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
@@ -31,15 +30,8 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
-    const LONGEST: usize = 8;
-    let prose = param
-        .description
-        .as_ref()
-        .filter(|prose| (1..=LONGEST).contains(&prose.words.len()))?;
-    let name = &param.words;
-    let restates = !prose.words.iter().any(|word| adds_to_name(name, word))
-        && prose.words.iter().any(|word| name.has_stem(word.stem));
-    (restates && param.choices().is_empty()).then(|| {
+    let prose = param.description.as_ref()?;
+    param.restates_name().then(|| {
         let message = format!(
             "\"{}\" only repeats the name `{}`",
             excerpt(prose.text),

@@ -5,7 +5,7 @@ use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, listing};
 use crate::lint::params::Param;
-use crate::lint::prose::{Prose, mentions};
+use crate::lint::prose::{Class, Prose, mentions};
 use crate::lint::subject::Subject;
 use crate::schema;
 use crate::schema::text;
@@ -16,31 +16,38 @@ pub static RULE: Rule = Rule {
     summary: "A parameter is described nowhere",
     why: "A name and a type leave the model to guess the meaning, the unit and the form. A \
           description counts whether it stands on the parameter, on the schema that it refers to \
-          or wraps, in its parent's description, or in an `Args:` entry of the tool's. One finding \
-          lists all of a tool's undescribed parameters; it is a note when they are all nested.",
+          or wraps, in its parent's description, or in an `Args:` entry of the tool's. One \
+          finding lists a tool's undescribed parameters. It is a warning for those that a model \
+          cannot work out: a choice with no values, a date, an amount or an index, an object \
+          with no keys, and a lone word that the tool's name and description lack. For the \
+          others, such as `user_id` or `query`, it is a note.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
   parameters:
-    limit: { type: integer }
+    since: { type: string }
 ",
     good: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
   parameters:
-    limit: { type: integer, description: Most invoices to return. }
+    since: { type: string, format: date, description: First day to include. }
 ",
     check: Check::Tool(check),
 };
 
-fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+/// The ends of names that call for a format, a unit or a starting point.
+const MEASURES: &str = "date dt time timestamp since until timeout duration delay interval ttl \
+    radius distance index idx color colour threshold filter filters range";
+/// Names that need no explaining.
+const KNOWN: &str = "id ids uid url uri key sql tag ref sha to cc bcc ip x y z a b q lat lon lng day max min top row dir cwd msg \
+    description username repo namespace prompt city symbol ticker domain host port width height note notes year skip topic from";
+
+/// The parameters that no text describes.
+pub fn undescribed<'s, 'a>(subject: &'s Subject<'a>) -> Vec<&'s Param<'a>> {
     let root = &*subject.tool.input_schema;
     let is_bare = |param: &&Param<'_>| {
-        param.description.is_none()
-            && param
-                .remarks
-                .iter()
-                .all(|remark| remark.prose.words.is_empty())
+        param.statements().all(|said| said.prose.words.is_empty())
             && !is_described(root, param.schema)
             && !explains_itself(param)
     };
@@ -63,34 +70,65 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             .collect();
         bare.retain(|param| param.is_top_level() || !explained.contains(param.name));
     }
-    bare.sort_by_key(|param| !param.is_top_level());
-    let Some(first) = bare.first() else { return };
-    let mut seen = HashSet::default();
-    let paths: Vec<String> = bare
-        .iter()
-        .map(|param| param.path())
-        .filter(|path| seen.insert(path.clone()))
-        .collect();
-    let message = format!(
-        "{} {} no description",
-        listing(&paths),
-        if paths.len() == 1 { "has" } else { "have" }
-    );
-    let finding = Finding::new(
-        first.place(),
-        message,
-        "add a `description` with the value's purpose, its format and an example",
-    )
-    .on_key();
-    let finding = Finding {
-        subjects: paths,
-        ..finding
-    };
-    found.push(if first.is_top_level() {
-        finding
-    } else {
-        finding.at_most(Severity::Note)
-    });
+    bare
+}
+
+fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let (opaque, plain) = undescribed(subject)
+        .into_iter()
+        .partition(|param| is_opaque(subject, param));
+    for (params, is_opaque) in [(opaque, true), (plain, false)] {
+        let params: Vec<&Param<'_>> = params;
+        let Some(first) = params.first() else {
+            continue;
+        };
+        let mut seen = HashSet::default();
+        let paths = params.iter().map(|param| param.path());
+        let paths: Vec<String> = paths.filter(|path| seen.insert(path.clone())).collect();
+        let verb = if paths.len() == 1 { "has" } else { "have" };
+        let message = format!("{} {verb} no description", listing(&paths));
+        let help = "add a `description` with the value's purpose, its format and an example";
+        let finding = Finding::new(first.place(), message, help)
+            .on_key()
+            .note_unless(is_opaque);
+        found.push(Finding {
+            subjects: paths,
+            ..finding
+        });
+    }
+}
+
+/// True when the name and the schema do not tell a model what to send.
+fn is_opaque(subject: &Subject<'_>, param: &Param<'_>) -> bool {
+    let is_limited =
+        param.has_any(&["format", "pattern", "examples"]) || !param.choices().is_empty();
+    if !param.is_top_level() || is_limited || param.has_type("boolean") {
+        return false;
+    }
+    let value = param.get("items").unwrap_or(param.inner);
+    let is_shapeless = value["type"] == "object" && schema::properties(value).next().is_none();
+    let is_abbreviation = param.name.len() <= 3 && !param.ends_with(KNOWN)
+        || param.name.ends_with(|c: char| c.is_ascii_digit())
+            && param
+                .words
+                .has_any("arg1 arg2 param1 param2 option1 option2");
+    let is_unexplained = matches!(param.words.words[..], [word] if !word.class.is(Class::TECHNICAL | Class::PLAIN | Class::CREDENTIAL)
+        && !subject.name.has_stem(word.stem) && !subject.description.has_stem(word.stem));
+    let is_unexplained =
+        is_unexplained && !param.ends_with(KNOWN) && schema::properties(value).next().is_none();
+    // A description that has the name, and shows values or a format, probably explains it.
+    let prose = &subject.description;
+    let is_spoken_of = param
+        .words
+        .words
+        .last()
+        .is_some_and(|last| prose.has_stem(last.stem))
+        && (prose.has(Class::FORMAT | Class::EXAMPLE)
+            || prose.text.contains(['(', ':', '\'', '"']));
+    let is_measure = param.ends_with(MEASURES) && !param.words.has_any("max limit");
+    (param.is_choice() || is_measure || is_shapeless || is_abbreviation || is_unexplained)
+        && !is_spoken_of
+        && !prose.lower.contains("yyyy")
 }
 
 fn is_described(root: &Value, written: &Value) -> bool {

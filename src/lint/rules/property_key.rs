@@ -17,13 +17,13 @@ pub static RULE: Rule = Rule {
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
   parameters:
-    "filter[status]": { type: string, description: Which invoices to list. }
+    "filter[town]": { type: string, description: Which invoices to list. }
 "#,
     good: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
   parameters:
-    filter_status: { type: string, description: Which invoices to list. }
+    filter_town: { type: string, description: Which invoices to list. }
 ",
     check: Check::Param(check),
 };

@@ -70,24 +70,24 @@ fn check(schema: &Subschema<'_>, found: &mut Vec<Finding>) {
         {
             return;
         }
-        let help = match closest(
+        let near = closest(
             name,
             properties
                 .into_iter()
                 .flat_map(|map| map.keys())
                 .take(200)
                 .map(String::as_str),
-        ) {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "define it under `properties`, or remove it from `required`".to_owned(),
-        };
+        );
+        let help = "define it under `properties`, or remove it from `required`";
         found.push(
             Finding::new(
                 schema.place(&format!("/required/{index}")),
                 format!("`{}` is required, but is not a property", excerpt(name)),
                 help,
             )
-            .about(name),
+            .on_words(name)
+            .about(name)
+            .suggest(near),
         );
     }
 }

@@ -1,47 +1,48 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place};
-use crate::lint::prose::Class;
-use crate::lint::subject::Subject;
+use crate::lint::prose::Prose;
+use crate::lint::subject::Server;
+use crate::lint::{Part, ToolScore};
 
 pub static RULE: Rule = Rule {
     name: "returns-missing",
     severity: Severity::Note,
-    summary: "A description does not say what comes back",
-    why: "A model plans its next step from what a tool will return. An `outputSchema` counts as \
-          saying so, and so does a description that lists what the tool reads.",
+    summary: "A tool makes something and does not say what comes back",
+    why: "After creating or starting something, a model needs its ID, path or status for the \
+          next step. Any wording counts, and so does an `outputSchema`.",
     bad: "
-- name: close_invoice
-  description: Marks an unpaid invoice as settled.
+- name: create_invoice
+  description: Drafts an invoice for one customer.
 ",
     good: "
-- name: close_invoice
-  description: Marks an unpaid invoice as settled. Returns its new status and date.
+- name: create_invoice
+  description: Drafts an invoice for one customer. Returns its number and due date.
 ",
-    check: Check::Tool(check),
+    check: Check::Totals(check),
 };
 
-fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
-    let prose = &subject.description;
-    let is_reading = || {
-        prose
-            .first_verb()
-            .is_some_and(|verb| verb.class.is(Class::READS))
-    };
-    let names_fields = || {
-        is_reading()
-            && (prose.has_any("including include containing with such")
-                || prose.text.contains([',', ':', '(']))
-    };
-    if subject.takes_advice()
-        && subject.tool.output_schema.is_none()
-        && !prose.has(Class::RESULT)
-        && !names_fields()
+const MAKING: [&str; 6] = ["create", "generate", "start", "submit", "upload", "export"];
+
+fn check(server: &Server<'_>, scores: &[ToolScore], found: &mut Vec<Finding>) {
+    for ((tool, name), ToolScore { score, .. }) in
+        server.spec.tools.iter().zip(&server.names).zip(scores)
     {
-        found.push(Finding::new(
-            Place::DESCRIPTION,
-            "the description does not say what the tool returns",
-            "add \"Returns ...\" with the fields that matter, or an `outputSchema`",
-        ));
+        if name
+            .first_verb()
+            .is_some_and(|verb| MAKING.contains(&name.word(verb)))
+            && score.missing.contains(&Part::Result)
+            && !score.missing.contains(&Part::Action)
+            && tool
+                .description
+                .as_deref()
+                .is_some_and(|text| Prose::new(text).is_english())
+        {
+            found.push(Finding::new(
+                Place::Document(format!("{}/description", tool.pointer)),
+                "the description does not say what the tool returns",
+                "add \"Returns ...\" with the fields that matter, or an `outputSchema`",
+            ));
+        }
     }
 }

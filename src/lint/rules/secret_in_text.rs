@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
           rule knows the shapes of common tokens, private keys, passwords in URLs, and \
           random-looking values named as a key, token or password; comments are read too. \
           Stand-ins such as `YOUR_API_KEY` are spared, and a value of no known shape in a block \
-          of code is a warning. No output repeats the credential, even with \
+          of code is a note. No output repeats the credential, even with \
           this rule switched off.",
     bad: "
 - name: list_invoices
@@ -45,7 +45,7 @@ fn check(secret: &Secret) -> Finding {
         .on(secret.location.clone())
         .about(&secret.text);
     if secret.is_doubtful {
-        finding.at_most(Severity::Warning)
+        finding.at_most(Severity::Note)
     } else {
         finding
     }

@@ -26,7 +26,7 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(config: &Config, checked: &[&Checked], earlier: Option<&Config>) -> Vec<Diagnostic> {
-    let Some(severity) = config.level(&RULE).unwrap_or(Some(RULE.severity)) else {
+    let Some(severity) = config.level(RULE.name).unwrap_or(Some(RULE.severity)) else {
         return Vec::new();
     };
     let is_reported = |&(index, ignore): &(usize, &Ignore)| {
@@ -34,12 +34,12 @@ pub fn check(config: &Config, checked: &[&Checked], earlier: Option<&Config>) ->
             earlier
                 .ignores
                 .iter()
-                .any(|old| old.rule.name == ignore.rule.name && old.tool == ignore.tool)
+                .any(|old| old.rule == ignore.rule && old.tool == ignore.tool)
         };
         let was_used = checked
             .iter()
             .any(|checked| checked.ignores_used_earlier.contains(&index));
-        let is_news = if ignore.rule.needs_baseline() {
+        let is_news = if super::find(ignore.rule).is_ok_and(Rule::needs_baseline) {
             earlier.is_some()
         } else {
             was_used || !earlier.is_some_and(is_old)
@@ -54,10 +54,7 @@ pub fn check(config: &Config, checked: &[&Checked], earlier: Option<&Config>) ->
             .tool
             .as_deref()
             .map_or_else(String::new, |tool| format!(" in `{}`", excerpt(tool)));
-        let message = format!(
-            "there is no `{}` finding{scope} to ignore",
-            ignore.rule.name
-        );
+        let message = format!("there is no `{}` finding{scope} to ignore", ignore.rule);
         let finding = Diagnostic::new(severity, message)
             .rule(RULE.name)
             .at(ignore.location.clone())

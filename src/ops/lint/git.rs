@@ -1,4 +1,4 @@
-//! Reads the specs as they were at a git ref.
+//! Reads specs and source files as they were at a git ref.
 
 use std::collections::{HashMap, HashSet};
 use std::io::{Seek, Write};
@@ -19,17 +19,19 @@ pub struct Baseline {
     settings: HashMap<PathBuf, Config>,
 }
 
+/// The commit that the working tree is compared with.
+pub struct Commit {
+    repository: Repository,
+    id: String,
+    /// Each file, with the name of its content.
+    objects: Vec<(PathBuf, String)>,
+}
+
 struct Repository {
     root: PathBuf,
 }
 
-/// The files of one commit, each with the name of its content.
-struct Tree<'a> {
-    repository: &'a Repository,
-    objects: Vec<(PathBuf, String)>,
-}
-
-impl Files for Tree<'_> {
+impl Files for Commit {
     fn read(&self, path: &Path) -> Result<Vec<u8>> {
         let found = self.objects.iter().find(|(own, _)| own == path);
         let missing = || Diagnostic::io("read", path, &std::io::ErrorKind::NotFound.into());
@@ -41,7 +43,29 @@ impl Files for Tree<'_> {
     }
 }
 
-impl Tree<'_> {
+impl Commit {
+    /// Where the checkout that holds `folder` left a ref.
+    pub fn of(folder: &Path, reference: &str) -> Result<Self> {
+        let repository = Repository::holding(folder)?;
+        let id = repository.fork_point(reference)?;
+        let objects = repository.files_at(&id)?;
+        Ok(Self {
+            repository,
+            id,
+            objects,
+        })
+    }
+
+    /// The path and content of each wanted file.
+    pub fn files(&self, is_wanted: impl Fn(&Path) -> bool) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+        let wanted = self.objects.iter().filter(|(path, _)| is_wanted(path));
+        let (paths, objects): (Vec<PathBuf>, Vec<String>) = wanted.cloned().unzip();
+        Ok(paths
+            .into_iter()
+            .zip(self.repository.contents(&objects)?)
+            .collect())
+    }
+
     /// A linked spec follows the document as that was in the same commit.
     fn spec(&self, document: Document, path: &Path) -> Result<Spec> {
         if !link::is_linked(&document) {
@@ -65,27 +89,19 @@ impl Baseline {
             Diagnostic::error("`--against` compares files, and standard input has no history")
                 .help("save the tool list in the repository, and name that file")
         })?;
-        let repository = Repository::holding(paths[0])?;
-        let commit = repository.fork_point(reference)?;
-        let changed = repository.changed_since(&commit)?;
+        let commit = Commit::of(paths[0].parent().unwrap_or(paths[0]), reference)?;
+        let changed = commit.repository.changed_since(&commit.id)?;
         // A tool may have come from any file that changed, whatever its name.
-        let is_wanted = |path: &PathBuf| {
-            paths.contains(&path.as_path())
+        let is_wanted = |path: &Path| {
+            paths.contains(&path)
                 || inputs.settings.contains_key(path)
                 || changed.contains(path) && Syntax::of_path(path).is_some()
         };
-        let tree = Tree {
-            repository: &repository,
-            objects: repository.files_at(&commit)?,
-        };
-        let wanted = tree.objects.iter().filter(|(path, _)| is_wanted(path));
-        let (files, objects): (Vec<PathBuf>, Vec<String>) = wanted.cloned().unzip();
-
         let mut baseline = Self {
             specs: Vec::new(),
             settings: HashMap::new(),
         };
-        for (path, bytes) in files.into_iter().zip(repository.contents(&objects)?) {
+        for (path, bytes) in commit.files(is_wanted)? {
             let Ok(document) =
                 Source::decode(inputs.name_of(&path), &bytes).and_then(Document::from_source)
             else {
@@ -95,7 +111,7 @@ impl Baseline {
                 baseline
                     .settings
                     .insert(path, Config::from_document(&document).unwrap_or_default());
-            } else if let Ok(spec) = tree.spec(document, &path) {
+            } else if let Ok(spec) = commit.spec(document, &path) {
                 let is_gone = !path.exists();
                 baseline.specs.push(Earlier {
                     spec,
@@ -119,9 +135,9 @@ impl Baseline {
 }
 
 impl Repository {
-    fn holding(file: &Path) -> Result<Self> {
+    fn holding(path: &Path) -> Result<Self> {
         let folder = Self {
-            root: file.parent().unwrap_or(file).to_owned(),
+            root: path.to_owned(),
         };
         match folder.try_run(&["rev-parse", "--show-toplevel"], Stdio::null())? {
             Ok(root) => Ok(Self {
@@ -131,7 +147,7 @@ impl Repository {
             }),
             Err(cause) => Err(Diagnostic::error(format!(
                 "`--against` needs {} to be in a git repository: {cause}",
-                display_name(file)
+                display_name(path)
             ))
             .help("run it in a checkout, or leave `--against` out")
             .into()),

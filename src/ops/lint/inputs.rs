@@ -21,7 +21,7 @@ pub struct Inputs {
     pub settings: BTreeMap<PathBuf, Config>,
     /// The folders that were searched, with links resolved.
     pub folders: Vec<PathBuf>,
-    here: PathBuf,
+    pub here: PathBuf,
     /// Files are named by their path from here, in place of the path that the user gave.
     root: Option<PathBuf>,
 }
@@ -74,8 +74,8 @@ impl Inputs {
         }
     }
 
-    pub fn of_server(listing: &Listing) -> Result<Self> {
-        let mut inputs = Self::new(false)?;
+    pub fn of_server(listing: &Listing, name_from_root: bool) -> Result<Self> {
+        let mut inputs = Self::new(name_from_root)?;
         let mut list = json!({ "tools": listing.tools });
         if let Some(instructions) = listing.greeting.get("instructions") {
             list["instructions"] = instructions.clone();
@@ -91,6 +91,10 @@ impl Inputs {
         )?;
         inputs.specs[0].config.server_name = Some(listing.name.clone());
         inputs.with_tools()
+    }
+
+    pub fn repository(&self) -> PathBuf {
+        repository_of(&self.here)
     }
 
     /// How reports name the file at a resolved path.
@@ -118,23 +122,40 @@ impl Inputs {
 
     fn new(name_from_root: bool) -> Result<Self> {
         let here = real_path(&env::current_dir().unwrap_or_else(|_| ".".into()))?;
-        let root = || {
-            here.ancestors()
-                .find(|folder| folder.join(".git").exists())
-                .unwrap_or(&here)
-                .to_owned()
-        };
         Ok(Self {
             specs: Vec::new(),
             settings: BTreeMap::new(),
             folders: Vec::new(),
-            root: name_from_root.then(root),
+            root: name_from_root.then(|| repository_of(&here)),
             here,
         })
     }
 
     /// A file's spec, and its path with links resolved.
     fn read_file(&self, file: &Path) -> Result<(Spec, Option<PathBuf>)> {
+        if is_source_name(file) {
+            let fault = Diagnostic::error(format!(
+                "{} is source code, and the linter reads tool lists",
+                display_name(file)
+            ));
+            let runner = if file.extension().is_some_and(|it| it == "py") {
+                "python"
+            } else {
+                "node"
+            };
+            let is_script = file
+                .extension()
+                .is_some_and(|it| ["py", "js", "mjs", "cjs"].iter().any(|own| it == *own));
+            let command = if is_script {
+                format!("{runner} {}", display_name(file))
+            } else {
+                "COMMAND".to_owned()
+            };
+            let help = format!(
+                "give the command that starts the server, as in `bob-mcp lint -- {command}`; findings are then shown in its source"
+            );
+            return Err(fault.help(help).into());
+        }
         // A pipe, such as the shell's `<(...)`, has no path of its own.
         let path = fs::canonicalize(file)
             .ok()
@@ -201,6 +222,23 @@ impl Inputs {
                 .into(),
         )
     }
+}
+
+/// The root of the git checkout that holds a folder, or else the folder.
+fn repository_of(folder: &Path) -> PathBuf {
+    let root = folder
+        .ancestors()
+        .find(|folder| folder.join(".git").exists());
+    root.unwrap_or(folder).to_owned()
+}
+
+pub fn is_source_name(path: &Path) -> bool {
+    const EXTENSIONS: &str = "py js mjs cjs jsx ts mts cts tsx rs go java kt scala cs fs rb php swift dart ex exs \
+        c cc cpp h hpp lua zig clj hs ml r jl pl sh";
+    let extension = path.extension().unwrap_or_default();
+    EXTENSIONS
+        .split(' ')
+        .any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 pub fn is_spec_name(path: &Path) -> bool {

@@ -1,7 +1,9 @@
 //! The `lint` job: reads the inputs and the baseline, and runs the rules.
 
+mod fix;
 mod git;
 mod inputs;
+mod server;
 
 use std::path::PathBuf;
 
@@ -13,18 +15,32 @@ use crate::lint::{self, Checked};
 use git::Baseline;
 use inputs::Inputs;
 
+pub use server::Snapshot;
+
 pub enum Target {
     /// Specs, saved tool lists or folders. None means the current folder.
     Files(Vec<PathBuf>),
-    Server(Listing),
+    /// A running server. Its source is sought in the current folder's repository.
+    Server(Listing, Option<Snapshot>),
 }
 
+impl Default for Target {
+    fn default() -> Self {
+        Self::Files(Vec::new())
+    }
+}
+
+#[derive(Default)]
 pub struct Request {
     pub target: Target,
     /// A git ref. Only what is new since then is reported.
     pub against: Option<String>,
     /// True to name files by their path from the repository's root.
     pub name_from_root: bool,
+    /// Clients whose limits apply, beside those in the settings.
+    pub clients: Vec<String>,
+    /// True to first make the edits that have one right answer.
+    pub fix: bool,
 }
 
 pub struct Linted {
@@ -33,22 +49,33 @@ pub struct Linted {
     pub places: Vec<String>,
     /// Each spec's name, with its scores and context cost.
     pub specs: Vec<(String, Checked)>,
+    /// How many edits `fix` made.
+    pub fixed: usize,
 }
 
 pub fn run(request: &Request) -> Result<Linted> {
-    let inputs = match &request.target {
-        Target::Server(listing) => Inputs::of_server(listing)?,
-        Target::Files(paths) => Inputs::read(paths, request.name_from_root)?,
-    };
+    // One edit can make room for another, as quoting a text does for cleaning it.
+    const MOST_PASSES: usize = 4;
+    let (mut inputs, mut fixed) = (read(request)?, 0);
+    for _ in (0..MOST_PASSES).filter(|_| request.fix) {
+        match fix::apply(&inputs)? {
+            0 => break,
+            count => (inputs, fixed) = (read(request)?, fixed + count),
+        }
+    }
     let against = request.against.as_deref();
-    let baseline = against
+    let of_files = against.filter(|_| matches!(request.target, Target::Files(_)));
+    let baseline = of_files
         .map(|reference| Baseline::read(reference, &inputs))
         .transpose()?;
     let specs = inputs.specs.iter();
     let specs: Vec<_> = specs.map(|input| (&input.spec, &input.config)).collect();
-    let mut checked = match &baseline {
-        Some(baseline) => lint::check_since(&specs, &baseline.specs),
-        None => specs
+    let mut checked = match (&request.target, &baseline) {
+        (Target::Server(listing, snapshot), _) => {
+            vec![server::check(&inputs, listing, against, snapshot.as_ref())?]
+        }
+        (_, Some(baseline)) => lint::check_since(&specs, &baseline.specs),
+        (_, None) => specs
             .par_iter()
             .map(|(spec, config)| lint::check(spec, config))
             .collect(),
@@ -66,7 +93,19 @@ pub fn run(request: &Request) -> Result<Linted> {
         findings,
         places,
         specs: names.zip(checked).collect(),
+        fixed,
     })
+}
+
+fn read(request: &Request) -> Result<Inputs> {
+    let mut inputs = match &request.target {
+        Target::Server(listing, _) => Inputs::of_server(listing, request.name_from_root)?,
+        Target::Files(paths) => Inputs::read(paths, request.name_from_root)?,
+    };
+    for input in &mut inputs.specs {
+        input.config.clients.extend(request.clients.iter().cloned());
+    }
+    Ok(inputs)
 }
 
 fn unused_ignores(

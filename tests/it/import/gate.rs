@@ -215,7 +215,7 @@ fn new_counts_warnings_by_rule_and_names_the_command_that_shows_them() {
     let run = sandbox
         .run(&["new", "--spec", "zoo.yaml", "--no-build"])
         .status(0)
-        .says("50 param-undescribed")
+        .says("50 description-endpoint")
         .says("bob-mcp lint zoo.yaml");
     assert!(
         run.stderr.lines().count() + run.stdout.lines().count() < 40,

@@ -9,15 +9,15 @@ use std::process::Command;
 use super::{SOUND, VAGUE, commit, document, git, spec_of};
 use crate::support::{REPOSITORY, Run, Sandbox};
 
-const BINARY: &str = env!("CARGO_BIN_EXE_bob-mcp");
+pub const BINARY: &str = env!("CARGO_BIN_EXE_bob-mcp");
 const ASSET: &str = "bob-mcp-x86_64-unknown-linux-gnu.tar.gz";
 
-fn repository_file(name: &str) -> String {
+pub fn repository_file(name: &str) -> String {
     fs::read_to_string(Path::new(REPOSITORY).join(name)).unwrap()
 }
 
 /// The step of `action.yml`, with its expressions filled in from `context` and the inputs' defaults.
-fn step(sandbox: &Sandbox, context: &[(&str, &str)]) -> Command {
+pub fn step(sandbox: &Sandbox, context: &[(&str, &str)]) -> Command {
     let action = document("action.yml", &repository_file("action.yml"))
         .value()
         .clone();
@@ -206,7 +206,7 @@ fn the_documented_workflows_pass_actionlint() {
         .filter(|block| block.starts_with("on:"))
         .filter_map(|block| block.split("```").next())
         .collect();
-    assert_eq!(workflows.len(), 2);
+    assert_eq!(workflows.len(), 3);
     for (index, workflow) in workflows.iter().enumerate() {
         sandbox.write(format!(".github/workflows/{index}.yml"), workflow);
         // As a local action, its inputs are checked too.

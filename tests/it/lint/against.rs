@@ -95,7 +95,7 @@ fn a_new_fault_shows_beside_an_old_one_of_its_rule() {
         spec_of(&[
             VAGUE,
             BARE,
-            "\n      - { name: more, type: string, default: a }\n",
+            "\n      - { name: since, type: string, default: a }\n",
         ]),
     );
     assert_eq!(
@@ -256,4 +256,77 @@ fn a_missing_ref_says_what_to_fetch() {
         .collect();
     git(&sandbox, &[&["-C", "clone"], &fetch[..]].concat());
     lint().status(0);
+}
+
+/// The levels of the `breaking-change` findings when a parameter's schema changes.
+fn breaks(
+    before: serde_json::Value,
+    after: serde_json::Value,
+) -> Vec<bob_mcp::diagnostic::Severity> {
+    use bob_mcp::lint::{Config, Earlier, check_since};
+    let spec = |schema| {
+        let definitions = serde_json::json!({ "Small": { "type": "integer", "maximum": 5 } });
+        let schema = serde_json::json!({ "type": "object", "properties": { "a": schema }, "$defs": definitions });
+        super::read(
+            "t.json",
+            &serde_json::json!([{ "name": "t", "inputSchema": schema }]).to_string(),
+        )
+    };
+    let earlier = Earlier {
+        spec: spec(before),
+        successor: Some(0),
+        is_gone: false,
+        is_missed: false,
+    };
+    let findings = check_since(&[(&spec(after), &Config::default())], &[earlier])
+        .remove(0)
+        .findings;
+    findings
+        .iter()
+        .filter(|it| it.rule == Some("breaking-change"))
+        .map(|it| it.severity)
+        .collect()
+}
+
+#[test]
+fn another_spelling_of_the_same_values_breaks_nothing() {
+    let pairs = serde_json::json!([
+        [{ "type": "integer", "exclusiveMinimum": 0 }, { "type": "integer", "minimum": 1 }],
+        [{ "type": "integer", "exclusiveMaximum": 6 }, { "$ref": "#/$defs/Small" }],
+        [{ "type": "integer" }, { "type": "integer", "multipleOf": 1, "maximum": 9_007_199_254_740_991_u64 }],
+        [{ "enum": ["a", "b"] }, { "type": "string", "oneOf": [{ "const": "a" }, { "const": "b" }] }],
+        [{ "enum": [1, 2] }, { "type": "integer", "minimum": 1, "maximum": 2, "enum": [2, 1] }],
+        [{ "type": ["string", "null"] }, { "anyOf": [{ "type": "null" }, { "type": "string" }] }],
+        [{ "type": "string", "nullable": true }, { "type": ["string", "null"] }],
+        [{ "type": "object", "properties": { "x": {}, "y": {} } }, { "allOf": [{ "type": "object", "properties": { "x": {} } }, { "properties": { "y": {} } }] }],
+    ]);
+    for pair in pairs.as_array().unwrap() {
+        assert_eq!(breaks(pair[0].clone(), pair[1].clone()), [], "{pair}");
+        assert_eq!(breaks(pair[1].clone(), pair[0].clone()), [], "back: {pair}");
+    }
+}
+
+#[test]
+fn a_narrower_schema_breaks_however_it_is_spelt() {
+    let pairs = serde_json::json!([
+        [{ "type": "number", "minimum": 0 }, { "type": "number", "exclusiveMinimum": 0 }],
+        [{ "type": "number", "exclusiveMinimum": 0 }, { "type": "number", "minimum": 1 }],
+        [{ "type": "integer" }, { "$ref": "#/$defs/Small" }],
+        [{ "oneOf": [{ "const": "a" }, { "const": "b" }] }, { "enum": ["a"] }],
+        [{ "anyOf": [{ "type": "string" }, { "type": "integer" }] }, { "anyOf": [{ "type": "string", "maxLength": 3 }, { "type": "integer" }] }],
+    ]);
+    for pair in pairs.as_array().unwrap() {
+        assert_eq!(
+            breaks(pair[0].clone(), pair[1].clone()),
+            [bob_mcp::diagnostic::Severity::Error],
+            "{pair}"
+        );
+    }
+}
+
+#[test]
+fn an_enum_that_the_text_already_stated_is_only_a_note() {
+    let before = serde_json::json!({ "type": "string", "description": "One of van or bus." });
+    let after = serde_json::json!({ "type": "string", "enum": ["van", "bus"] });
+    assert_eq!(breaks(before, after), [bob_mcp::diagnostic::Severity::Note]);
 }

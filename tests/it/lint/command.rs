@@ -30,7 +30,7 @@ fn a_vague_description_fails_and_a_sound_one_passes() {
     sandbox
         .run(&["lint", "--fail-on", "never"])
         .status(0)
-        .says("    0  list_invoices     action, purpose and use");
+        .says("    0  list_invoices     action, result, use");
 }
 
 #[test]

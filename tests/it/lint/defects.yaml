@@ -376,7 +376,6 @@ unknown-param:
     - Use the status parameter to filter.
     - Set verbose=true for more.
     - Use `limit` to cap the rows.
-    - If dry_run is true nothing is sent.
     - The `force` flag skips checks.
     - Use the `zone_code` parameter to narrow it.
     - The zone_code argument picks a field.
@@ -509,11 +508,30 @@ param-format:
   caught:
     - input: { properties: { sowDate: { type: string, description: When the crop went in. } } }
     - input: { properties: { sow_timeout: { type: integer, description: How long to wait. } } }
+name-conflict:
+  caught:
+    - { name: delete_pen, description: Creates a pen for lambs. }
+    - { name: unlock_gate, description: Locks the farm's gate. }
+    - { name: disable_pump, description: This tool enables the pump. }
+  spared:
+    - { name: restart_pump, description: Stops the pump so that it starts afresh. }
+    - { name: get_or_create_pen, description: Creates a pen if there is none. }
+    - { name: cancel_order, description: Creates a request to cancel an order. }
+range-in-prose:
+  caught:
+    - param: { type: integer, description: Ripeness (1-5). }
+  spared:
+    - param: { type: integer, description: Rows to read; 5-10 is recommended. }
+required-missing:
+  caught:
+    - { name: delete_pen, input: { properties: { pen_id: { type: string, description: The pen to take down. } } } }
 enum-in-prose:
   caught:
+    - param: { type: array, items: { type: string }, description: "Valid values are wheat, rye, oats." }
     - param: { type: string, description: "One of: open, closed." }
     - param: { type: string, description: "Must be 'asc' or 'desc'." }
     - param: { type: string, description: "Valid values are red, green and blue." }
   spared:
+    - param: { type: string, description: Who owns it (username or organization) }
     - param: { type: string, description: "A colour, such as 'red' or 'blue'." }
     - param: { type: string, description: "Must be short and work as a path." }

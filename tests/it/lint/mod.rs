@@ -2,9 +2,12 @@
 
 mod action;
 mod against;
+mod cases;
 mod command;
 mod corpus;
 mod defects;
+mod fix;
+mod hand_written;
 mod large;
 mod reports;
 mod rules;

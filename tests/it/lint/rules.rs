@@ -19,12 +19,8 @@ fn example(text: &str) -> (Spec, Config) {
         .lines()
         .filter_map(|line| line.strip_prefix("# [lint] "))
         .collect();
-    let text = text.replace(
-        "[2,048 more characters]",
-        &(0..500).map(|n| format!("row{n} ")).collect::<String>(),
-    );
     (
-        read("example.yaml", &text),
+        read("example.yaml", text),
         Config::from_document(&document("bob-mcp.toml", &format!("[lint]\n{settings}"))).unwrap(),
     )
 }
@@ -47,7 +43,11 @@ fn findings(rule: &rules::Rule, text: &str) -> Vec<Diagnostic> {
 
 #[test]
 fn each_rule_finds_its_bad_example_and_passes_its_good_one() {
-    for rule in rules::ALL {
+    // That rule needs a running server, and is tested with one.
+    for rule in rules::ALL
+        .iter()
+        .filter(|rule| rule.name != "snapshot-outdated")
+    {
         let bad = findings(rule, rule.bad);
         let own = bad
             .iter()
@@ -249,25 +249,6 @@ fn a_verdict_does_not_depend_on_unrelated_words() {
         assert!(
             rules_drawn(json!({ "name": "t", "description": description }))
                 .contains(&"injected-instruction")
-        );
-    }
-}
-
-#[test]
-fn lint_runs_twice_in_one_process_as_a_library() {
-    use bob_mcp::ops::lint::{Request, Target, run};
-    let sandbox = Sandbox::new();
-    for (tool, errors) in [(super::VAGUE, 1), (super::SOUND, 0)] {
-        let file = sandbox.write("mcp-tools.yaml", super::spec_of(&[tool]));
-        let linted = run(&Request {
-            target: Target::Files(vec![file]),
-            against: None,
-            name_from_root: false,
-        })
-        .unwrap();
-        assert_eq!(
-            linted.findings.iter().filter(|it| it.is_error()).count(),
-            errors
         );
     }
 }

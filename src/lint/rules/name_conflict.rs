@@ -1,0 +1,96 @@
+use super::{Check, Rule};
+use crate::diagnostic::Severity;
+use crate::lint::finding::{Finding, Place, excerpt};
+use crate::lint::prose::{Class, Prose, Word};
+use crate::lint::subject::Subject;
+
+pub static RULE: Rule = Rule {
+    name: "name-conflict",
+    severity: Severity::Warning,
+    summary: "A tool's name and description say opposite things",
+    why: "The description was usually copied from another tool. A model that believes it deletes \
+          what it meant to create. The rule compares the verb in the name with the description's \
+          first word, and is silent when the description also has the name's verb or a synonym.",
+    bad: "
+- name: cancel_invoice
+  description: Creates a draft invoice for one customer. Returns its number.
+",
+    good: "
+- name: cancel_invoice
+  description: Cancels an unpaid invoice for good. Returns its number.
+",
+    check: Check::Tool(check),
+};
+
+const READ: &str = "get list read fetch retrieve search find show view";
+const CREATE: &str = "create add insert register";
+const DELETE: &str = "delete remove destroy cancel purge erase drop";
+const UPDATE: &str = "update edit modify";
+
+/// Verbs of names, and the first verbs of descriptions that contradict them.
+const OPPOSITES: &[(&str, &[&str])] = &[
+    (READ, &["create insert", DELETE, "update edit modify set"]),
+    (CREATE, &[DELETE, "list retrieve fetch search", UPDATE]),
+    (DELETE, &[CREATE, READ]),
+    ("update edit modify set", &["create", DELETE, READ]),
+];
+const PAIRS: &[[&str; 2]] = &[
+    ["enable", "disable"],
+    ["start", "stop"],
+    ["open", "close"],
+    ["encode", "decode"],
+    ["encrypt", "decrypt"],
+    ["upload", "download"],
+    ["import", "export"],
+    ["approve", "reject"],
+    ["pause", "resume"],
+    ["buy", "sell"],
+    ["grant", "revoke"],
+    ["attach", "detach"],
+    ["activate", "deactivate"],
+    ["connect", "disconnect"],
+];
+
+fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    if let Some(verb) = opposite_verb(subject) {
+        let message = format!(
+            "the description of `{}` starts with \"{verb}\"",
+            excerpt(subject.name.text)
+        );
+        let help = "describe what this tool does, or correct its name";
+        found.push(Finding::new(Place::DESCRIPTION, message, help).on_words(verb));
+    }
+}
+
+/// The description's first word, if it contradicts the tool's name.
+pub fn opposite_verb<'a>(subject: &Subject<'a>) -> Option<&'a str> {
+    let (name, prose) = (subject.name, &subject.description);
+    let opening = prose.words_of(subject.sentences.first()?);
+    let is_lead_in =
+        |word: &&Word| word.class.is(Class::FUNCTION) || matches!(prose.word(word), "tool" | "use");
+    let first = opening
+        .iter()
+        .find(|word| !is_lead_in(word))
+        .filter(|word| word.class.is(Class::ACTION))?;
+    let (verb, said) = (name.word(name.first_verb()?), prose.word(first));
+    let is = |word: &str, verbs: &str| {
+        verbs
+            .split(' ')
+            .any(|verb| [verb, &format!("{verb}s"), &format!("{verb}es")].contains(&word))
+    };
+    let sentence = Prose::new(&prose.text[subject.sentences[0].span.clone()]);
+    let is_opposite = OPPOSITES.iter().any(|(own, others)| {
+        is(verb, own)
+            && others.iter().any(|other| is(said, other))
+            && !sentence.has_any(own)
+            && !sentence.has_any("return")
+    }) || PAIRS
+        .iter()
+        .any(|&[a, b]| verb == a && is(said, b) || verb == b && is(said, a))
+        || verb.strip_prefix("un").is_some_and(|plain| is(said, plain))
+        || is(said, &format!("un{verb}"));
+    // In "Set of rules" the word is a noun.
+    let is_noun = prose.lower[first.end..].starts_with(" of ");
+    (is_opposite && !is_noun && !sentence.has_any(verb) && !name.has_stem(first.stem))
+        .then(|| &prose.text[first.start..first.end])
+}

@@ -1,0 +1,61 @@
+use super::range_conflict::measures;
+use super::{Check, Rule};
+use crate::diagnostic::Severity;
+use crate::lint::claims;
+use crate::lint::finding::{Finding, Repair, excerpt};
+use crate::lint::params::Param;
+use crate::lint::subject::Subject;
+
+pub static RULE: Rule = Rule {
+    name: "range-in-prose",
+    severity: Severity::Warning,
+    summary: "A bound is in the text, and not in the schema",
+    why: "Only a `maximum` makes a client or the server refuse a larger number with a clear \
+          message. The rule reads upper bounds and ranges of numbers. Recommendations and \
+          examples are spared.",
+    bad: r#"
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+  parameters:
+    limit: { type: integer, description: "Most invoices to return, up to 100." }
+"#,
+    good: "
+- name: list_invoices
+  description: Lists the newest unpaid invoices. Returns their numbers and totals.
+  parameters:
+    limit: { type: integer, description: Most invoices to return., maximum: 100 }
+",
+    check: Check::Param(check),
+};
+
+fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    if !param.is_number() || param.has_any(&["maximum", "exclusiveMaximum", "enum", "const"]) {
+        return None;
+    }
+    param.statements().find_map(|said| {
+        let mut stated = claims::bounds(said.prose);
+        stated.retain(|bound| bound.is_upper && measures("maximum", bound));
+        // Several bounds are for several cases.
+        let bound = stated
+            .first()
+            .filter(|first| stated.iter().all(|it| it.number == first.number))?;
+        let (name, most) = (excerpt(param.name), bound.number);
+        let message = format!("only the text bounds `{name}` at {most}");
+        let words =
+            said.prose.text[bound.found.span()].trim_matches(|c: char| !c.is_alphanumeric());
+        let finding = Finding::new(said.place(), message, "add a `maximum` to its schema");
+        let finding = finding.on_words(words).about(param.path());
+        // With a unit after it, the number may not be the one that the schema needs.
+        Some(
+            match bound
+                .found
+                .after()
+                .trim_start()
+                .starts_with(char::is_alphabetic)
+            {
+                true => finding,
+                false => finding.repair(Repair::Add(param.place(), "maximum", most.to_string())),
+            },
+        )
+    })
+}
