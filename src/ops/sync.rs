@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::files::shell_word;
 use crate::hosts::{Machine, Scope};
 use crate::lint;
-use crate::project::{Project, SETTINGS_FILE, SpecSource, Survey};
+use crate::project::{Project, SETTINGS_FILE, SpecSource, Survey, registration};
 use crate::spec::{Spec, check_server_name};
 
 /// `folder` is the project's, or one inside it.
@@ -30,6 +30,7 @@ pub fn run(machine: &Machine, folder: &Path, options: &Options, ui: &dyn Ui) -> 
     let source = read_spec(&project, options)?;
     ui.diagnostics(renamed(&project, &source.spec).as_slice());
     let (machine, folder) = (project.locate(machine), project.folder.clone());
+    registration::find_left_behind(&mut project, &machine);
     pipeline::run(project, source, &folder, &machine, options, ui)
 }
 

@@ -100,7 +100,8 @@ fn update_words(
     artifact: Option<&str>,
 ) -> Vec<String> {
     let ((old_node, old), (node, new)) = (node_and_artifact(written), node_and_artifact(fresh));
-    let old = artifact.unwrap_or(old);
+    let is_as_written = current.iter().any(|word| word.contains(old));
+    let old = artifact.filter(|_| !is_as_written).unwrap_or(old);
     if old.ends_with(".js") != new.ends_with(".js") {
         // The project has changed its language.
         return fresh.iter().map(|&word| word.to_owned()).collect();

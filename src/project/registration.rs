@@ -59,6 +59,43 @@ pub struct Target {
     pub private: Option<Private>,
 }
 
+/// Records a global entry that an unfinished move to project scope has left, if no record has it.
+pub fn find_left_behind(project: &mut Project, machine: &Machine) {
+    let Project {
+        folder,
+        settings,
+        local,
+    } = project;
+    for &host in settings
+        .clients
+        .iter()
+        .filter(|_| settings.scope == Scope::Project)
+    {
+        let place = Place {
+            host,
+            scope: Scope::Global,
+            config: None,
+        };
+        if !local.registrations.iter().any(|it| it.place == place)
+            && let Ok(Some(entry)) = place.entry(machine, &settings.name)
+            && is_stamped(&entry)
+            && started_by(&entry, &machine.root).is_some_and(|it| is_same(&it, folder))
+        {
+            let name = settings.name.clone();
+            local.registrations.push(Registered {
+                place,
+                name,
+                url: None,
+                entry: None,
+            });
+        }
+    }
+}
+
+fn is_stamped(entry: &Entry) -> bool {
+    entry.env().any(|(name, _)| name == BUILD_STAMP)
+}
+
 impl Registration<'_> {
     pub fn targets(&self) -> Result<Vec<Target>> {
         let Project {
@@ -214,7 +251,7 @@ impl Registration<'_> {
         }
     }
 
-    /// The time of `.env` stands for its content: nothing made from a secret may enter a config.
+    /// Uses the time of `.env`, not its content: nothing made from a secret may enter a config.
     fn stamp(&self) -> String {
         let saved = fs::metadata(self.project.folder.join(env_file::NAME))
             .and_then(|file| file.modified())
@@ -360,13 +397,12 @@ impl Registration<'_> {
             .strip_prefix(&self.machine.root)
             .unwrap_or(&here)
             .to_string_lossy();
-        let is_stamped = entry.env().any(|(name, _)| name == BUILD_STAMP);
         let was_written = record.is_some_and(|it| it.entry.is_some());
         let is_within =
             |word: &&str| word.contains(&*here) || word.contains(&here.replace('\\', "/"));
         self.artifact_in(entry).is_some()
             || entry.words().iter().any(is_within)
-            || is_stamped && was_written
+            || is_stamped(entry) && was_written
     }
 
     /// The word of an entry that is this project's server, here or where it lay before it moved.
@@ -376,7 +412,6 @@ impl Registration<'_> {
             settings,
             local,
         } = self.project;
-        let is_stamped = entry.env().any(|(name, _)| name == BUILD_STAMP);
         entry.words().into_iter().find(|word| {
             let path = entry.host.notation.parse(word).expand(&self.machine.root);
             let is_recorded = local
@@ -386,7 +421,8 @@ impl Registration<'_> {
                 .any(|it| Entry::new(entry.host, it).words().contains(word));
             folder_of(&self.machine.root.join(path)).is_some_and(|old| {
                 is_same(old, folder)
-                    || !old.exists() && (is_stamped || is_recorded || old.ends_with(&settings.name))
+                    || !old.exists()
+                        && (is_stamped(entry) || is_recorded || old.ends_with(&settings.name))
             })
         })
     }

@@ -369,7 +369,7 @@ impl Survey {
         self.orphans.iter().map(warning).collect()
     }
 
-    /// Makes the changes. Returns the folder of copies, if any of the user's work was displaced.
+    /// Makes the changes. Returns the folder of copies, if any of the user's files were replaced.
     pub fn apply(&self, project: &Path) -> Result<Option<PathBuf>> {
         let may_hold_one = |path: &Path| super::is_source(path) || path.starts_with(local::FOLDER);
         for stale in super::files_below(project, may_hold_one)

@@ -55,6 +55,13 @@ pub fn add(
             (scope == Scope::Project).then(|| project.as_deref().unwrap_or(&machine.root));
         let entry = match &original {
             None => given_entry(launch.clone(), host, &machine.folder, workspace)?,
+            Some(server)
+                if (server.entry.host, server.file.scope, &selection.config)
+                    == (host, scope, &None) =>
+            {
+                let fault = Diagnostic::error(format!("`{name}` would be copied onto itself"));
+                return Err(fault.help("name another `--client` or `--scope`").into());
+            }
             Some(server) => {
                 let mut entry =
                     copied_entry(launch.clone(), server, host, workspace, &mut warnings)?;

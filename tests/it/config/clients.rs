@@ -246,6 +246,7 @@ fn what_a_client_lacks_is_named_and_no_client_is_changed() {
             "remove wiki --client cursor --client codex",
             "no server `wiki` in Codex",
         ),
+        ("add notes --from bob --force", "onto itself"),
         ("remove notes --client all", "invalid value"),
     ] {
         run(&sandbox, line).status(2).says(says);

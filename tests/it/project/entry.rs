@@ -105,6 +105,29 @@ fn a_wrapped_command_is_kept_when_the_project_moves() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_command_inside_a_shell_line_is_kept() {
+    let sandbox = registered(json!({}));
+    change(&sandbox, sandbox.global_config(), |entry| {
+        let line = format!("exec node '{}'", entry["args"][0].as_str().unwrap());
+        (entry["command"], entry["args"]) = (json!("sh"), json!(["-c", line]));
+    });
+    let wrapped = global(&sandbox);
+    sync(&sandbox, &[]).status(0);
+    assert_eq!(global(&sandbox), wrapped);
+}
+
+#[test]
+fn a_global_entry_that_a_move_left_behind_is_found_without_a_record() {
+    let sandbox = registered(json!({ "disabledTools": ["greet"] }));
+    edit(&sandbox, "s/bob-mcp.toml", "\"global\"", "\"project\"");
+    std::fs::remove_file(sandbox.work.join("s/.bob-mcp/state.json")).unwrap();
+    sync(&sandbox, &[]).status(0);
+    assert_eq!(entry(&sandbox, SHARED)["disabledTools"], json!(["greet"]));
+    assert_eq!(global(&sandbox), Value::Null);
+}
+
 #[test]
 fn a_renamed_disabled_tool_is_reported_with_the_command_that_disables_it() {
     let sandbox = registered(json!({ "disabledTools": ["greet"] }));
