@@ -37,9 +37,16 @@ class Bench:
         return folder
 
     def server(
-        self, folder_name: str, language: str, spec: inputs.Json, handlers: Path | None = None
+        self,
+        folder_name: str,
+        language: str,
+        spec: inputs.Json | None,
+        handlers: Path | None = None,
     ) -> Command:
-        """Builds and registers a server called `s`, and gives the command that starts it."""
+        """Builds and registers a server called `s`, and gives the command that starts it.
+
+        With no spec it is the starter.
+        """
         folder = self.fresh(folder_name)
         inputs.save(folder / "spec.json", spec)
         if handlers:
@@ -48,8 +55,7 @@ class Bench:
             [
                 "new",
                 "s",
-                "--spec",
-                "spec.json",
+                *(["--spec", "spec.json"] if spec else []),
                 "--lang",
                 language,
                 "--no-lint",

@@ -9,21 +9,28 @@ from pathlib import Path
 
 import peers
 import scaling
+import tool_search
 import watch
 from bench import Bench
 from measure import run
 
 REPOSITORY = Path(__file__).resolve().parent.parent
-OWN_PARTS = {"commands": scaling.commands, "calls": scaling.calls, "watch": watch.compare}
+OWN_PARTS = {
+    "commands": scaling.commands,
+    "calls": scaling.calls,
+    "watch": watch.compare,
+    "search": tool_search.speed,
+}
 
 
 def main() -> None:
-    every_part = [*peers.PARTS, *OWN_PARTS]
+    every_part = [*peers.PARTS, *OWN_PARTS, "recall"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=every_part, default=every_part)
     parser.add_argument(
         "--corpus", type=Path, help="real inputs, in place of made ones: tools/*.json and openapi/"
     )
+    parser.add_argument("--documents", type=Path, help="those that search/SOURCES.md names")
     parser.add_argument("--work", type=Path, default=REPOSITORY / "target/bench")
     parser.add_argument("--binary", type=Path, help="a built bob-mcp, in place of this checkout's")
     options = parser.parse_args()
@@ -37,6 +44,8 @@ def main() -> None:
     for name, part in OWN_PARTS.items():
         if name in options.only:
             part(bench)
+    if "recall" in options.only:
+        tool_search.recall(bench, options.documents and options.documents.resolve())
 
 
 if __name__ == "__main__":

@@ -18,6 +18,7 @@ pub mod ops;
 pub mod project;
 pub mod report;
 pub mod schema;
+pub mod search;
 pub mod secrets;
 pub mod spec;
 pub mod text;

@@ -83,11 +83,10 @@ impl Link {
         self.relay.as_ref().map_or(json!({}), Relay::capabilities)
     }
 
-    pub async fn list(&mut self, list: List) -> Result<Vec<Value>, Failure> {
+    pub async fn list(&mut self, list: List, mut cursor: Value) -> Result<Vec<Value>, Failure> {
         let List { method, key, .. } = list;
         let mut items = Vec::new();
         let mut pages = HashSet::new();
-        let mut cursor = Value::Null;
         loop {
             // Some servers mark the last page with an empty cursor. Asked for it, they refuse or
             // start again.

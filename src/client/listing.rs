@@ -15,7 +15,9 @@ pub struct Listing {
     pub name: String,
     /// The reply to `initialize`: `serverInfo`, `instructions` and so on.
     pub greeting: Value,
+    /// With search, the tools behind it.
     pub tools: Vec<Value>,
+    pub uses_search: bool,
 }
 
 impl Listing {

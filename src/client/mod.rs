@@ -14,6 +14,7 @@ mod listing;
 mod message;
 mod modern;
 mod stdio;
+mod tools;
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -34,6 +35,7 @@ pub use exact::Exact;
 pub use http::{header_map, is_loopback, parse_url};
 pub use listener::{Answer, Listener};
 pub use listing::Listing;
+pub use tools::Tools;
 
 /// One of the lists that a server may have.
 #[derive(Clone, Copy)]
@@ -145,10 +147,19 @@ impl Client {
     }
 
     /// Every page of tools, each tool exactly as the server sent it.
-    pub fn list_tools(&mut self) -> Result<Vec<Value>> {
+    pub fn list_tools(&mut self) -> Result<Tools> {
+        let listed = self.tools_from(Value::Null)?;
+        let catalog = Tools::catalog_cursor(&listed).map(|cursor| self.tools_from(cursor));
+        Ok(Tools {
+            catalog: catalog.transpose()?,
+            listed,
+        })
+    }
+
+    fn tools_from(&mut self, cursor: Value) -> Result<Vec<Value>> {
         let offers_tools = self.offers(List::TOOLS);
         self.run("tools/list", async |link| {
-            match link.list(List::TOOLS).await {
+            match link.list(List::TOOLS, cursor).await {
                 Err(Failure::Refused(error))
                     if !offers_tools && error["code"] == METHOD_NOT_FOUND =>
                 {
@@ -164,9 +175,11 @@ impl Client {
         if !self.offers(list) {
             return Ok(Vec::new());
         }
-        self.run(list.method, async |link| match link.list(list).await {
-            Err(Failure::Refused(error)) if error["code"] == METHOD_NOT_FOUND => Ok(Vec::new()),
-            listed => listed,
+        self.run(list.method, async |link| {
+            match link.list(list, Value::Null).await {
+                Err(Failure::Refused(error)) if error["code"] == METHOD_NOT_FOUND => Ok(Vec::new()),
+                listed => listed,
+            }
         })
     }
 

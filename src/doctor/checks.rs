@@ -41,6 +41,8 @@ checks! {
     CONNECT_SKIPPED "connect-skipped" Warning "A project's server was not started, because you did not agree to it."
     PROTOCOL_NEWER "protocol-newer" Warning "The server speaks only revision 2026-07-28, which Bob does not."
     STDOUT_NOISE "stdout-noise" Warning "The server prints more than the protocol on stdout."
+    LIST_TOO_LARGE "list-too-large" Error "The tool list is larger than Bob accepts."
+    DISABLE_IGNORED "disable-ignored" Error "A tool behind a search is disabled, but the server is not told."
     TOOL_STALE "tool-stale" Warning "A tool is approved or disabled, but the server lacks it."
     APPROVAL_DESTRUCTIVE "approval-destructive" Warning "A tool that destroys data is approved automatically."
 }

@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostic, Result, display_name};
 use crate::hosts::Server;
 use crate::project::env_file::EnvFile;
 use crate::project::{self, Project, SpecSource, build};
+use crate::search::Offer;
 
 /// The project that an entry starts, if it starts one that can be read.
 pub fn project(server: &Server) -> Option<Project> {
@@ -13,9 +14,9 @@ pub fn project(server: &Server) -> Option<Project> {
 }
 
 /// The names in the server's spec, if it has one that can be read.
-pub fn known_tools(server: &Server) -> Option<Vec<String>> {
+pub fn known_tools(server: &Server) -> Option<Offer> {
     let source = project(server)?.read_spec().ok()?;
-    Some(source.spec.tools.into_iter().map(|it| it.name).collect())
+    Some(Offer::of(&source.spec))
 }
 
 /// What the client would start or call. A generated server's own secrets are masked too.

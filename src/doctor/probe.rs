@@ -9,14 +9,15 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::checks::{
-    APPROVAL_DESTRUCTIVE, CONNECT_FAILED, PROTOCOL_NEWER, STDOUT_NOISE, TOOL_STALE,
+    APPROVAL_DESTRUCTIVE, CONNECT_FAILED, DISABLE_IGNORED, LIST_TOO_LARGE, PROTOCOL_NEWER,
+    STDOUT_NOISE, TOOL_STALE,
 };
-use crate::client::Client;
+use crate::client::{Client, Tools};
 use crate::diagnostic::{Diagnostic, Result, Source, closest};
 use crate::document::{Document, Syntax};
 use crate::hosts::{BOB, Host, Scope, Server, ToolList};
-use crate::lint;
-use crate::spec::Spec;
+use crate::spec::{Spec, limits};
+use crate::{lint, search};
 
 /// Most of a start is spent waiting, but too many at once would time each other out.
 const SERVERS_PER_CORE: usize = 4;
@@ -101,9 +102,9 @@ impl Health {
         let endpoint = super::generated::endpoint(server)?;
         let mut client = Client::connect(&endpoint, timeout)?;
         self.startup_ms = Some(client.startup.as_millis());
-        let mut tools = client.list_tools()?;
+        let served = client.list_tools()?;
         self.connected = true;
-        self.tools = Some(tools.len());
+        self.tools = Some(served.catalog.as_ref().unwrap_or(&served.listed).len());
         if let Some(line) = client.noise() {
             let message = format!("stdout holds more than the protocol: {line}");
             let finding = STDOUT_NOISE.at(server, "", message);
@@ -111,22 +112,30 @@ impl Health {
         }
         self.findings.extend(protocol_warning(server, &client));
         drop(client);
-        self.findings.extend(check_lists(server, &tools));
+        self.findings.extend(check_size(server, &served.listed));
+        self.findings.extend(check_lists(server, &served));
 
-        let disabled = server.entry.tools(ToolList::Disabled);
-        tools.retain(|tool| !disabled.iter().any(|name| tool["name"] == *name));
-        if let Some(checked) = lint_tools(&tools) {
+        let check = |tools: &[Value]| {
+            let is_on = |tool: &&Value| {
+                !server
+                    .entry
+                    .is_tool_disabled(tool["name"].as_str().unwrap_or_default())
+            };
+            lint_tools(&Vec::from_iter(tools.iter().filter(is_on)))
+        };
+        let listed = check(&served.listed);
+        self.tokens = listed.as_ref().map(|checked| checked.tokens);
+        if let Some(checked) = served.catalog.as_deref().map_or(listed, check) {
             let points = checked.scores.iter().map(|it| usize::from(it.score.points));
             let count = checked.scores.len();
             self.score = (points.sum::<usize>() + count / 2).checked_div(count);
-            self.tokens = Some(checked.tokens);
         }
         Ok(())
     }
 }
 
 /// `None` for a list too broken to read, which `lint --server` explains.
-fn lint_tools(tools: &[Value]) -> Option<lint::Checked> {
+fn lint_tools(tools: &[&Value]) -> Option<lint::Checked> {
     if tools.is_empty() {
         return Some(lint::Checked::default());
     }
@@ -135,10 +144,19 @@ fn lint_tools(tools: &[Value]) -> Option<lint::Checked> {
     Some(lint::check(&spec.ok()?, &lint::Config::default()))
 }
 
-fn check_lists(server: &Server, tools: &[Value]) -> Vec<Diagnostic> {
+fn check_size(server: &Server, listed: &[Value]) -> Option<Diagnostic> {
+    let (size, limit) = (search::list_bytes(listed), limits::BOB_TOOL_LIST);
+    (size >= limit && server.entry.host == BOB).then(|| {
+        let message = format!("the tool list takes {size} bytes, and Bob refuses one from {limit} (newer versions from three times that)");
+        let help = "make the server offer fewer tools; in a spec of your own, set `discovery: search`";
+        LIST_TOO_LARGE.at(server, "", message).help(help)
+    })
+}
+
+fn check_lists(server: &Server, tools: &Tools) -> Vec<Diagnostic> {
+    let offer = tools.offer();
     let named = || {
-        tools
-            .iter()
+        (tools.catalog.iter().flatten().chain(&tools.listed))
             .filter_map(|tool| Some((tool["name"].as_str()?, tool)))
     };
     let by_name: HashMap<&str, &Value> = named().collect();
@@ -156,6 +174,19 @@ fn check_lists(server: &Server, tools: &[Value]) -> Vec<Diagnostic> {
                     };
                     let message = format!("the server has no tool `{name}`");
                     findings.push(TOOL_STALE.at(server, &within, message).help(help));
+                }
+                // The client never sees this name, so neither of its lists has any effect.
+                Some(_) if !offer.is_listed(name) => {
+                    if list == ToolList::Disabled && !server.entry.server_refuses(name) {
+                        let message =
+                            format!("`{name}` is behind the search, where it can still be called");
+                        let command = server.command_line("disable", &format!("{name} --connect"));
+                        findings.push(
+                            DISABLE_IGNORED
+                                .at(server, &within, message)
+                                .help(format!("run `{command}`")),
+                        );
+                    }
                 }
                 Some(tool) if !disabled.contains(&name) && is_destructive(name, tool) => {
                     let message = format!("`{name}` can destroy data, and runs without asking");

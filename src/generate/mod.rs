@@ -17,7 +17,8 @@ use serde_json::{Value, json};
 
 use crate::diagnostic::Result;
 use crate::manifest::{self, Checks};
-use crate::spec::{Action, Spec, Tool};
+use crate::search::{self, Search};
+use crate::spec::{Action, Discovery, Spec, Tool};
 use templates::Templates;
 use types::Declaration;
 
@@ -28,6 +29,8 @@ pub use templates::skill;
 /// The folder that bob-mcp owns in a project.
 pub const GENERATED_FOLDER: &str = "src/generated";
 pub const MANIFEST_FILE: &str = "server.json";
+/// Only a project that uses search has it.
+pub const INDEX_FILE: &str = "index.tsv";
 pub const HANDLER_FOLDER: &str = "src/tools";
 /// How the error of an unwritten handler starts.
 pub const UNWRITTEN: &str = "This tool is not written yet: edit";
@@ -68,6 +71,8 @@ pub struct Plan {
     pub files: Vec<File>,
     pub handlers: Vec<HandlerFile>,
     pub features: Features,
+    /// How many tools the server lists, and in how many bytes.
+    pub listed: (usize, usize),
 }
 
 pub struct File {
@@ -102,6 +107,7 @@ pub struct Features {
     pub command: bool,
     pub http: bool,
     pub remote: bool,
+    pub search: bool,
 }
 
 /// A tool that the user writes, with every name and type settled.
@@ -139,7 +145,7 @@ impl Language {
 
 impl Features {
     fn names(self) -> impl Iterator<Item = &'static str> {
-        ["command", "http", "remote"]
+        ["command", "http", "remote", "search"]
             .into_iter()
             .filter(move |name| self.wants(name))
     }
@@ -150,6 +156,7 @@ impl Features {
             "command" => self.command,
             "http" => self.http,
             "remote" => self.remote,
+            "search" => self.search,
             "agent" => self.sends_requests(),
             "content" => self.has_actions(),
             _ => true,
@@ -212,6 +219,7 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
         command: uses(|action| matches!(action, Action::Command(_))),
         http: uses(|action| matches!(action, Action::Http(_))),
         remote: options.transport == Transport::Http,
+        search: search::discovery(spec) == Discovery::Search,
     };
     let package = package_name(options.name);
     let shared = json!({
@@ -238,7 +246,14 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
         url: options.url,
         resource_files: options.resource_files,
     };
-    let manifest = manifest::build(spec, &checks, &server);
+    let mut manifest = manifest::build(spec, &checks, &server);
+    let mut search_files = Vec::new();
+    if features.search {
+        let search = Search::build(spec)?;
+        let catalog = manifest::move_to_catalog(&mut manifest, spec, &search);
+        search_files.push(File::generated("catalog.jsonl", &catalog));
+        search_files.push(File::generated(INDEX_FILE, &search.index));
+    }
 
     let mut files = vec![
         File::new(
@@ -255,6 +270,7 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
         ),
         File::generated(MANIFEST_FILE, &manifest::to_text(&manifest)),
     ];
+    files.extend(search_files);
     files.extend(match options.language {
         Language::Typescript => typescript::files(&mut model)?,
         Language::Rust => rust::files(&mut model)?,
@@ -279,6 +295,10 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
     Ok(Plan {
         files,
         handlers: handlers.collect(),
+        listed: (
+            manifest.tools.len(),
+            search::list_bytes(manifest.tools.iter().map(|tool| &tool.definition)),
+        ),
         features,
     })
 }

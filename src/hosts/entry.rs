@@ -4,7 +4,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::host::Host;
-use super::launch::Transport;
+use super::launch::{Transport, holds_rules};
 use super::machine::Machine;
 use crate::diagnostic::Result;
 use crate::document::child_pointer;
@@ -222,7 +222,7 @@ impl Entry {
         pairs.filter_map(|(name, value)| Some((name.as_str(), value.as_str()?)))
     }
 
-    /// Every string at any depth, apart from those that only name a variable to pass on.
+    /// Every string at any depth, apart from those that only name tools or a variable to pass on.
     pub fn texts(&self) -> Vec<Text<'_>> {
         let host = self.host;
         let mut found = Vec::new();
@@ -239,6 +239,7 @@ impl Entry {
             };
             collect_texts(value, child_pointer("", key), field, key, &mut found);
         }
+        found.retain(|text| !holds_rules(text.name));
         found
     }
 

@@ -5,6 +5,10 @@ use std::path::Path;
 use super::variables::{Part, Template};
 use crate::secrets::{Redactor, is_secret_name, setting};
 
+/// Where a server that uses search is told which tools are off.
+pub(super) const RULES_VARIABLE: &str = "MCP_DISABLED_TOOLS";
+pub(super) const RULES_HEADER: &str = "Mcp-Disabled-Tools";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Transport {
     Stdio,
@@ -76,7 +80,7 @@ impl Launch {
             let variables = template.0.iter().filter(|part| is_secret_variable(part));
             found.extend(variables.map(|part| part.expand(workspace)));
         }
-        for (_, template) in &self.values {
+        for (_, template) in self.values.iter().filter(|(name, _)| !holds_rules(name)) {
             let text = template.expand(workspace);
             let is_switch = ["true", "false"].contains(&text.to_lowercase().as_str());
             let value = &text[setting::after_scheme(&text, 0..text.len())];
@@ -102,12 +106,18 @@ impl Launch {
         let values = self
             .values
             .iter()
+            .filter(|(name, _)| !holds_rules(name))
             .map(|(name, value)| (name.clone(), value));
         [(String::new(), &self.target)]
             .into_iter()
             .chain(args)
             .chain(values)
     }
+}
+
+/// True for that variable and that header, whose values are no secrets.
+pub(super) fn holds_rules(name: &str) -> bool {
+    name == RULES_VARIABLE || name.eq_ignore_ascii_case(RULES_HEADER)
 }
 
 fn is_secret_variable(part: &Part) -> bool {

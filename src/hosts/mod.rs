@@ -10,6 +10,7 @@ mod claude_desktop;
 mod codex;
 mod config;
 mod cursor;
+mod disabled;
 mod edit;
 mod entry;
 mod gemini;

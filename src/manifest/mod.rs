@@ -14,6 +14,7 @@ use std::collections::BTreeMap;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::search::{self, Search};
 use crate::spec::{Action, EnvVar, Piece, Spec, Template, Tool};
 pub use checks::Checks;
 pub use model::Manifest;
@@ -75,6 +76,23 @@ pub fn build(spec: &Spec, checks: &[Checks<'_>], server: &Server<'_>) -> Manifes
             .collect(),
         prompts: spec.prompts.iter().map(content::prompt).collect(),
     }
+}
+
+/// Leaves the search's tools and the listed ones in the manifest. Gives all of the spec's, a line each.
+pub fn move_to_catalog(manifest: &mut Manifest, spec: &Spec, search: &Search) -> String {
+    let own = search
+        .tools
+        .iter()
+        .map(|own| tool(spec, own, &Checks::of(own)));
+    let all = std::mem::replace(&mut manifest.tools, own.collect());
+    let mut catalog = String::new();
+    for (mut tool, declared) in all.into_iter().zip(&spec.tools) {
+        tool.usage = (!declared.listed).then(|| search::usage(declared));
+        catalog += &serde_json::to_string(&tool).unwrap_or_default();
+        catalog.push('\n');
+        manifest.tools.extend(declared.listed.then_some(tool));
+    }
+    catalog
 }
 
 pub fn to_text(manifest: &Manifest) -> String {
@@ -143,6 +161,7 @@ fn tool(spec: &Spec, tool: &Tool, checks: &Checks<'_>) -> model::Tool {
             })
             .collect(),
         rules: rules::of(&checks.input),
+        usage: None,
         input_check: if_changed(&checks.input),
         output_check: checks.output.as_ref().and_then(if_changed),
     }

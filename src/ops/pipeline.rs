@@ -17,7 +17,8 @@ use crate::project::linked::NEW_SPEC;
 use crate::project::registration::{Registration, Target};
 use crate::project::{LOCAL_FOLDER, Local, Project, SpecSource, build, verify};
 use crate::report::{count_by_rule, counted};
-use crate::spec::EnvVar;
+use crate::search;
+use crate::spec::{EnvVar, Spec, Tool};
 use crate::text::closest;
 use crate::toolchain::{cargo, npm};
 
@@ -47,6 +48,7 @@ pub fn run(
         return Ok(Outcome::Refused(findings));
     }
     let plan = plan(&project, &source)?;
+    describe_list(&project, &source.spec, &plan, ui);
     let survey = project.survey(&source, &plan)?;
     let hand_edits = survey.hand_edits(&project.folder);
     if !hand_edits.is_empty() && !options.force {
@@ -170,6 +172,38 @@ fn check_spec(
         lint::refuse_blockers(spec)?;
     }
     Ok(findings)
+}
+
+/// Gives the list's size, and says when a server starts or stops using search by itself.
+fn describe_list(project: &Project, spec: &Spec, plan: &Plan, ui: &dyn Ui) {
+    let (count, size) = plan.listed;
+    ui.step(
+        "Listing",
+        &format!("{} in {size} bytes", counted(count, "tool")),
+    );
+    let index = project
+        .folder
+        .join(generate::GENERATED_FOLDER)
+        .join(generate::INDEX_FILE);
+    let (searched, searches) = (index.exists(), plan.features.search);
+    if spec.discovery.is_some() || searches == searched {
+        return;
+    }
+    let size = search::list_bytes(spec.tools.iter().map(Tool::definition));
+    if searches {
+        let detail = format!("to tool search: a list of {size} bytes is more than Bob accepts");
+        ui.step("Switching", &detail);
+        ui.step("", "to keep the list, put `discovery: list` in the spec");
+    } else {
+        ui.step(
+            "Switching",
+            &format!("back to a tool list, which now takes {size} bytes"),
+        );
+        ui.step(
+            "",
+            "to keep the search, put `discovery: search` in the spec",
+        );
+    }
 }
 
 fn plan(project: &Project, source: &SpecSource) -> Result<Plan> {
@@ -355,7 +389,7 @@ impl Job<'_> {
         Ok(())
     }
 
-    /// Starts the server from each entry, as its client would. Gives the tools that it lists.
+    /// Starts the server from each entry, as its client would. Gives the names of its tools.
     fn connect(&self, registration: &Registration<'_>, entries: &[Entry]) -> Result<Vec<String>> {
         let (project, spec) = (registration.project, registration.spec);
         let secrets = self.env.secrets(spec);
@@ -365,14 +399,14 @@ impl Job<'_> {
             verify::tools(&endpoint, spec)
         };
         let mut local = entries.iter().filter(|entry| entry.url().is_none());
-        let (startup, tools) = verify(local.next().unwrap_or(&registration.local_entry()?))?;
+        let served = verify(local.next().unwrap_or(&registration.local_entry()?))?;
         local.try_for_each(|entry| verify(entry).map(drop))?;
         let count = counted(spec.tools.len(), "tool");
         self.ui.step(
             "Connected",
             &format!(
                 "in {} ms; {count} as the spec has them",
-                startup.as_millis()
+                served.startup.as_millis()
             ),
         );
         if let Some(auth) = self.summary.auth {
@@ -396,7 +430,7 @@ impl Job<'_> {
                 },
             );
         }
-        Ok(tools)
+        Ok(served.offer.names().map(str::to_owned).collect())
     }
 
     fn keep_copy(&self, entry: &Entry, kind: &str) -> Result<PathBuf> {

@@ -50,6 +50,7 @@ pub fn update(entry: &mut Entry, written: &Entry, fresh: &Entry, artifact: Optio
 /// Adds to an entry whatever another one has that it lacks. What either switches off stays off.
 pub fn absorb(entry: &mut Entry, other: &Entry) {
     update_fields(&mut entry.fields, &Map::new(), &without_words(other));
+    entry.inherit_rules(other);
     if let Some((key, off)) = entry.host.switch.filter(|_| other.is_disabled()) {
         entry.set(key, off.into());
     }

@@ -18,6 +18,7 @@ use crate::hosts::{
     BOB, Change, Edit, Entry, Launch, Machine, Notation, Part, Place, Scope, Template, Transport,
     bob,
 };
+use crate::search::Offer;
 use crate::spec::Spec;
 use crate::text::hex;
 
@@ -295,6 +296,7 @@ impl Registration<'_> {
             // Another server's approvals are not this one's.
             _ => moved.as_ref().unwrap_or(fresh).clone(),
         };
+        entry.keep_disabled(&Offer::of(self.spec))?;
         let needed = self
             .spec
             .tools
@@ -335,7 +337,9 @@ impl Registration<'_> {
                 .entry(&self.assumed_launch(&entry, place, record))?,
         };
         let artifact = self.artifact_in(&entry).map(str::to_owned);
+        let before = entry.clone();
         merge::update(&mut entry, &written, fresh, artifact.as_deref());
+        entry.inherit_rules(&before);
         if let Some(env) = entry
             .fields
             .get_mut(place.host.env_key)

@@ -13,18 +13,34 @@ use super::Project;
 use crate::children::{self, Watched};
 use crate::client::{self, Client, Endpoint, Remote, Route};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::search::{self, Offer};
 use crate::secrets::Redactor;
-use crate::spec::Spec;
+use crate::spec::{Discovery, Spec};
 
 const REBUILD: &str = "rebuild everything with `bob-mcp sync --force`";
 const START_TIMEOUT: Duration = Duration::from_secs(60);
 /// What both runtimes log before their address.
 const READY: &str = " is listening on ";
 
-/// Fails unless the server lists the spec's tools. Gives its start-up time and their names.
-pub fn tools(endpoint: &Endpoint, spec: &Spec) -> Result<(Duration, Vec<String>)> {
+/// What a server that has the spec's tools showed.
+pub struct Served {
+    pub startup: Duration,
+    pub offer: Offer,
+}
+
+/// Fails unless the server has the spec's tools, in its list or behind its search.
+pub fn tools(endpoint: &Endpoint, spec: &Spec) -> Result<Served> {
     let mut client = Client::connect(endpoint, START_TIMEOUT)?;
-    let served = client.list_tools()?;
+    let tools = client.list_tools()?;
+    let offer = tools.offer();
+    if offer.listed != Offer::of(spec).listed
+        && (offer.catalog.is_some() || search::discovery(spec) == Discovery::Search)
+    {
+        let fault =
+            Diagnostic::error("the server's tool list is not as the spec's `discovery` has it");
+        return Err(fault.help(REBUILD).into());
+    }
+    let served = tools.real();
     let differs = |index: &usize| {
         !spec
             .tools
@@ -33,10 +49,10 @@ pub fn tools(endpoint: &Endpoint, spec: &Spec) -> Result<(Duration, Vec<String>)
             .is_some_and(|(tool, served)| is_same(&tool.definition(), served))
     };
     match (0..spec.tools.len().max(served.len())).find(differs) {
-        None => {
-            let names = served.iter().filter_map(|tool| tool["name"].as_str());
-            Ok((client.startup, names.map(str::to_owned).collect()))
-        }
+        None => Ok(Served {
+            startup: client.startup,
+            offer,
+        }),
         Some(index) => {
             let name = spec
                 .tools

@@ -8,6 +8,8 @@ pub const OPENAI_NAME: usize = 64;
 pub const BOB_SERVER_AND_TOOL: usize = 57;
 /// In bytes; observed by users of Bob IDE 2.3.
 pub const BOB_INSTRUCTIONS: usize = 8192;
+/// In bytes of JSON. Bob IDE 2.0.3 refuses a longer tool list (IBM/ibm-bob 3040); Shell 2.0.1 takes 300 KB.
+pub const BOB_TOOL_LIST: usize = 100_000;
 /// Claude Code's MCP documentation. Later versions reportedly keep twice as much.
 pub const CLAUDE_CODE_DESCRIPTION: usize = 2048;
 /// Reported in anthropics/claude-code and makenotion/notion-mcp-server.

@@ -38,7 +38,7 @@ const [[status], ...bundles] = await Promise.all([
       platform: "node",
       format: "esm",
       target: "node20",
-      loader: { ".json": "text" },
+      loader: { ".json": "text", ".jsonl": "file", ".tsv": "file" },
       external: Object.keys(dependencies).filter((name) => !BUNDLED.test(name)),
       // Bundled CommonJS packages still require Node's own modules.
       banner: {
@@ -57,6 +57,9 @@ for (const file of bundles.flatMap((bundle) => bundle.outputFiles).toReversed())
   fs.writeFileSync(file.path, file.contents);
 for (const name of fs.readdirSync("dist")) {
   const age = Date.now() - fs.statSync(`dist/${name}`).mtimeMs;
-  if (/-[A-Z\d]{8}\.js(\.map)?$/.test(name) && age > KEEP_OLD_PARTS_MS)
+  if (
+    /-[A-Z\d]{8}\.(js|js\.map|jsonl|tsv)$/.test(name) &&
+    age > KEEP_OLD_PARTS_MS
+  )
     fs.rmSync(`dist/${name}`);
 }

@@ -3,3 +3,13 @@ declare module "*/server.json" {
   const text: string;
   export default text;
 }
+
+// It copies these beside the bundle, and gives their paths from there.
+declare module "*/index.tsv" {
+  const path: string;
+  export default path;
+}
+declare module "*/catalog.jsonl" {
+  const path: string;
+  export default path;
+}

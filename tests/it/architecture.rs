@@ -27,7 +27,9 @@ fn sources() -> BTreeMap<Module, String> {
     let noise = Regex::new(r##"//.*|'\\?"'|r#"(?s:.*?)"#|\br"[^"]*"|"(?s:[^"\\]|\\.)*""##).unwrap();
     let mut files = files_below(Path::new(&root));
     files.retain(|it| {
-        it.extension().unwrap() == "rs" && !it.ends_with("tests.rs") && !it.ends_with("main.rs")
+        it.extension().is_some_and(|it| it == "rs")
+            && !it.ends_with("tests.rs")
+            && !it.ends_with("main.rs")
     });
     let source = |file: &Path| {
         let path = file.strip_prefix(&root).unwrap().with_extension("");

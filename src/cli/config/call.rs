@@ -13,7 +13,7 @@ use crate::client::{Client, Exact, List};
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::doctor;
 use crate::document::{Document, Syntax};
-use crate::hosts::{Machine, Server, Standing, ToolList};
+use crate::hosts::{Machine, Server, Standing};
 use crate::ops::config;
 use crate::text::{first_sentence, printable};
 
@@ -65,7 +65,7 @@ impl Call {
         output::diagnostics(doctor::protocol_warning(&server, &client).as_slice());
 
         let result = if let Some(name) = &self.tool {
-            let tool = self.find("tool", name, client.list_tools()?)?;
+            let tool = self.find("tool", name, client.list_tools()?.callable())?;
             client.call_tool(&tool, &arguments)
         } else if let Some(name) = &self.prompt {
             self.find("prompt", name, client.list(List::PROMPTS)?)?;
@@ -109,7 +109,7 @@ impl Call {
 
     fn list(&self, client: &mut Client) -> Result<()> {
         let mut lists = serde_json::Map::new();
-        lists.insert(List::TOOLS.key.into(), client.list_tools()?.into());
+        lists.insert(List::TOOLS.key.into(), client.list_tools()?.real().into());
         for list in [List::RESOURCES, List::TEMPLATES, List::PROMPTS] {
             lists.insert(list.key.into(), client.list(list)?.into());
         }
@@ -146,12 +146,15 @@ impl Call {
     }
 
     fn out_of_reach(&self, server: &Server) -> Option<Diagnostic> {
-        let mut disabled = server.entry.tools(ToolList::Disabled).into_iter();
         let reason = if server.standing == Standing::Unread {
             "its entry is in a file that it is not known to read"
         } else if server.is_disabled {
             "the server is disabled"
-        } else if disabled.any(|tool| Some(tool) == self.tool.as_deref()) {
+        } else if self
+            .tool
+            .as_ref()
+            .is_some_and(|tool| server.entry.is_tool_disabled(tool))
+        {
             "the tool is disabled"
         } else {
             return None;

@@ -23,9 +23,12 @@ pub struct Edit {
 pub struct Switch {
     #[command(flatten)]
     edit: Edit,
-    /// Only these tools
+    /// Only these tools; `*` stands for any text
     #[arg(value_name = "TOOL")]
     tools: Vec<String>,
+    /// Start the server to learn its tools, if it is no project of yours
+    #[arg(long, requires = "tools")]
+    connect: bool,
 }
 
 #[derive(clap::Args)]
@@ -69,8 +72,9 @@ impl Edit {
 
 impl Switch {
     pub fn run(&self, machine: &Machine, on: bool) -> Result<()> {
-        self.edit
-            .run(|request| config::switch(machine, request, &self.tools, on, &Terminal))
+        self.edit.run(|request| {
+            config::switch(machine, request, &self.tools, on, self.connect, &Terminal)
+        })
     }
 }
 

@@ -66,7 +66,8 @@ pub fn files(model: &mut Model<'_>) -> Result<Vec<File>> {
     ];
     let entries = as_they_are
         .into_iter()
-        .chain(model.features.remote.then_some("http.ts"));
+        .chain(model.features.remote.then_some("http.ts"))
+        .chain(model.features.search.then_some("search.ts"));
     files.extend(entries.map(|name| File::generated(name, copied(name))));
     let runtime = templates::runtime(Language::Typescript, model.features).into_iter();
     files.extend(runtime.map(|(path, text)| File::generated(&format!("runtime/{path}"), text)));

@@ -1,12 +1,18 @@
 //! `remove`, `enable`, `disable` and `set`.
 
+use std::time::Duration;
+
 use super::Request;
+use crate::client::Client;
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::doctor;
 use crate::hosts::{BOB, Change, Edit, Entry, Machine, Scope, Server, ToolList, bob};
 use crate::ops::Ui;
 use crate::project::SETTINGS_FILE;
+use crate::search::Offer;
 use crate::text::closest;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// What `set` changes.
 #[derive(Default)]
@@ -56,24 +62,44 @@ pub fn remove(machine: &Machine, request: &Request, ui: &dyn Ui) -> Result<Vec<C
     Ok(changes)
 }
 
-/// Switches the server on or off, or only `tools` if there are any.
+/// Switches the server on or off, or only `tools` if there are any: names or `*` patterns.
+/// With `connect`, a server whose tools are not known is asked for them.
 pub fn switch(
     machine: &Machine,
     request: &Request,
     tools: &[String],
     on: bool,
+    connect: bool,
     ui: &dyn Ui,
 ) -> Result<Vec<Change>> {
     let servers = find(machine, request)?;
-    for server in &servers {
-        check_tools(server, ToolList::Disabled, tools, !on)?;
+    let must_know = connect || tools.iter().any(|tool| tool.contains('*'));
+    let mut offers = Vec::new();
+    for server in servers.iter().filter(|_| !tools.is_empty()) {
+        let mut offer = doctor::known_tools(server);
+        if offer.is_none() && must_know {
+            let endpoint = super::endpoint(server, &request.selection, ui)?;
+            offer = Some(
+                Client::connect(&endpoint, CONNECT_TIMEOUT)?
+                    .list_tools()?
+                    .offer(),
+            );
+        }
+        check_tools(server, offer.as_ref(), ToolList::Disabled, tools, !on)?;
+        offers.extend(offer.map(|offer| (server.entry.host, offer)));
     }
     let verb = if on { "Enabled" } else { "Disabled" };
-    let changes = update(machine, request, &servers, verb, ui, &|entry| match tools {
-        [] => entry.set_disabled(!on),
-        _ => tools
+    let changes = update(machine, request, &servers, verb, ui, &|entry| {
+        let offer = offers
             .iter()
-            .try_for_each(|tool| entry.set_listed(ToolList::Disabled, tool, !on)),
+            .find(|(host, _)| *host == entry.host)
+            .map(|(_, offer)| offer);
+        match tools {
+            [] => entry.set_disabled(!on),
+            _ => tools
+                .iter()
+                .try_for_each(|tool| entry.switch_tools(tool, on, offer)),
+        }
     })?;
     for server in servers
         .iter()
@@ -103,8 +129,9 @@ pub fn set(
     let servers = find(machine, request)?;
     let approvals = [(approve, true), (unapprove, false)];
     for server in &servers {
+        let offer = doctor::known_tools(server);
         for (tools, listed) in approvals {
-            check_tools(server, ToolList::Approved, tools, listed)?;
+            check_tools(server, offer.as_ref(), ToolList::Approved, tools, listed)?;
         }
     }
     let changes = update(machine, request, &servers, "Updated", ui, &|entry| {
@@ -162,16 +189,27 @@ fn update(
 }
 
 /// Catches a misspelt name. One that is on the list can always come off it.
-fn check_tools(server: &Server, list: ToolList, tools: &[String], listed: bool) -> Result<()> {
+fn check_tools(
+    server: &Server,
+    known: Option<&Offer>,
+    list: ToolList,
+    tools: &[String],
+    listed: bool,
+) -> Result<()> {
     let on_list = || server.entry.tools(list).into_iter();
-    let known = (!tools.is_empty())
-        .then(|| doctor::known_tools(server))
-        .flatten();
     for tool in tools.iter().filter(|tool| !on_list().any(|it| it == *tool)) {
-        if tool.trim().is_empty() || known.as_ref().is_some_and(|known| !known.contains(tool)) {
+        let is_ruled = !listed && list == ToolList::Disabled && server.entry.server_refuses(tool);
+        let is_unknown = known.is_some_and(|known| known.matching(tool).is_empty()) && !is_ruled;
+        if tool.trim().is_empty() || is_unknown {
             let message = format!("`{}` has no tool `{tool}`", server.name);
-            let known = known.iter().flatten().map(String::as_str);
+            let known = known.into_iter().flat_map(Offer::names);
             return Err(Diagnostic::error(message).suggest(tool, known).into());
+        }
+        if list == ToolList::Approved && known.is_some_and(|known| !known.is_listed(tool)) {
+            let message =
+                format!("`{tool}` is not in the server's tool list, so it cannot be approved");
+            let help = "approve `call_read_tool` for every read, or mark the tool `listed: true` in the spec";
+            return Err(Diagnostic::error(message).help(help).into());
         }
         if !listed && known.is_none() && closest(tool, on_list()).is_some() {
             let message = format!(

@@ -61,10 +61,12 @@ pub fn list_tools(
         }
     };
     let mut client = Client::connect(&endpoint, timeout)?;
+    let tools = client.list_tools()?;
     let own_name = client.greeting["serverInfo"]["name"].as_str();
     let mut listing = Listing {
         name: name.or(own_name).unwrap_or("server").to_owned(),
-        tools: client.list_tools()?,
+        uses_search: tools.catalog.is_some(),
+        tools: tools.real(),
         greeting: client.greeting.take(),
     };
     ui.diagnostics(listing.mask(&endpoint.secrets.only(is_masked)).as_slice());

@@ -77,6 +77,11 @@ impl Inputs {
     pub fn of_server(listing: &Listing, name_from_root: bool) -> Result<Self> {
         let mut inputs = Self::new(name_from_root)?;
         let mut list = json!({ "tools": listing.tools });
+        list["discovery"] = json!(if listing.uses_search {
+            "search"
+        } else {
+            "list"
+        });
         if let Some(instructions) = listing.greeting.get("instructions") {
             list["instructions"] = instructions.clone();
         }

@@ -146,6 +146,7 @@ impl Runner<'_> {
         let mut client = Client::connect_with(&endpoint, timeout, script.clone())?;
         let is_listed = client
             .list_tools()?
+            .real()
             .iter()
             .any(|it| it["name"] == tool.name);
         let (name, arguments) = match is_listed {

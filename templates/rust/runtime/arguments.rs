@@ -11,7 +11,8 @@ use crate::{json, validation};
 pub fn prepare(tool: &'static Tool, given: Arguments) -> Result<Arguments> {
     let mut arguments = Value::Object(repair(tool, given));
     if let Some(faults) = validation::faults(tool.input_schema(), &arguments)? {
-        bail!("Invalid arguments for {}:\n{faults}", tool.name());
+        let usage = tool.usage.as_deref().unwrap_or_default();
+        bail!("Invalid arguments for {}:\n{faults}{usage}", tool.name());
     }
     apply(&mut arguments, Some(0), &tool.rules, true);
     Ok(into_object(arguments))

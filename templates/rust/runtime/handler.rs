@@ -10,6 +10,7 @@ use serde_json::Value;
 use crate::arguments::into_object;
 use crate::context::Context;
 use crate::result::{IntoReply, Reply};
+use crate::runtime::Catalog;
 use crate::settings::Settings;
 use crate::state::Lifecycle;
 use crate::{json, logs};
@@ -24,6 +25,7 @@ pub struct Handlers {
     /// The user's handlers, by their tools' names.
     pub tools: &'static [(&'static str, Handler)],
     pub lifecycle: Option<Lifecycle>,
+    pub catalog: Option<&'static dyn Catalog>,
 }
 
 /// Calls a handler with its own types.

@@ -26,6 +26,8 @@ mod remote;
 mod resources;
 mod result;
 mod runtime;
+#[cfg(feature = "search")]
+mod search;
 mod secrets;
 mod server;
 mod settings;
@@ -40,6 +42,8 @@ pub use handler::{Handler, Handlers, typed};
 pub use logs::{capture_output, log};
 pub use payload::Payload;
 pub use result::Reply;
+#[cfg(feature = "search")]
+pub use search::Search;
 pub use settings::Settings;
 pub use state::Lifecycle;
 pub use testing::TestContext;

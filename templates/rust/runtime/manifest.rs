@@ -85,6 +85,9 @@ pub struct Tool {
     pub fixed: Vec<Fixed>,
     /// How to prepare the arguments. The first rule is for the whole object.
     pub rules: Vec<Rule>,
+    /// Ends a validation error, for a tool whose schema the model may not have seen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub usage: Option<String>,
     /// The schemas in draft 2020-12, where the published ones would be read differently.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input_check: Option<Value>,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use rmcp::model::CallToolResult;
 use serde_json::Value;
 
 use crate::handler::{Handler, Handlers};
@@ -10,6 +11,21 @@ use crate::logs;
 use crate::manifest::{Manifest, Tool};
 use crate::secrets::Secrets;
 use crate::settings::Settings;
+use crate::template::Arguments;
+
+/// The tools of a server that uses search. Its manifest has only those that it lists.
+pub trait Catalog: Sync {
+    fn all(&self) -> Vec<&Tool>;
+    /// The tool that a call would run.
+    fn target(&self, name: &str, arguments: &Arguments) -> Option<&Tool>;
+    fn route(&'static self, name: &str, arguments: Arguments, disabled: &[&str]) -> Option<Route>;
+}
+
+/// What a call comes to.
+pub enum Route {
+    Run(&'static Tool, Arguments),
+    Done(CallToolResult),
+}
 
 pub struct Runtime {
     pub manifest: Manifest,
@@ -37,6 +53,30 @@ impl Runtime {
         self.manifest.tools.iter().find(|tool| tool.name() == name)
     }
 
+    pub fn route(
+        &'static self,
+        name: &str,
+        arguments: Arguments,
+        settings: &Settings,
+    ) -> Option<Route> {
+        match self.handlers.catalog {
+            Some(catalog) => catalog.route(name, arguments, &settings.disabled_tools()),
+            None => Some(Route::Run(self.find_tool(name)?, arguments)),
+        }
+    }
+
+    /// The tool whose scopes a call needs.
+    #[cfg(feature = "remote")]
+    pub fn target(&self, name: &str, arguments: Option<&Arguments>) -> Option<&Tool> {
+        let hidden = |catalog: &'static dyn Catalog| {
+            catalog.target(name, arguments.unwrap_or(&Arguments::new()))
+        };
+        self.handlers
+            .catalog
+            .and_then(hidden)
+            .or_else(|| self.find_tool(name))
+    }
+
     pub fn find_handler(&self, tool: &Tool) -> Option<Handler> {
         let found = self
             .handlers
@@ -46,12 +86,16 @@ impl Runtime {
         found.map(|(_, handler)| *handler)
     }
 
-    /// The tools exactly as the spec has them: the SDK's types drop annotations they do not know.
-    pub fn definitions(&self) -> Value {
-        self.manifest
-            .tools
-            .iter()
-            .map(|tool| tool.definition.clone())
-            .collect()
+    /// Puts the tools into a `tools/list` result exactly as the spec has them: the SDK's types drop
+    /// annotations they do not know. The result arrives with its request's cursor.
+    pub fn fill_list(&self, result: &mut Value) {
+        let cursor = result
+            .as_object_mut()
+            .and_then(|fields| fields.shift_remove("nextCursor"));
+        let tools = match self.handlers.catalog {
+            Some(catalog) if cursor.is_some_and(|cursor| cursor == "catalog") => catalog.all(),
+            _ => self.manifest.tools.iter().collect(),
+        };
+        result["tools"] = tools.iter().map(|tool| tool.definition.clone()).collect();
     }
 }

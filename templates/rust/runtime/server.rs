@@ -11,7 +11,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::call::{Client, Running};
-use crate::runtime::Runtime;
+use crate::runtime::{Route, Runtime};
 use crate::template::Values;
 use crate::{questions, resources};
 
@@ -42,9 +42,11 @@ impl ServerHandler for Server {
         read(&self.runtime.find_tool(name)?.definition).ok()
     }
 
-    /// Each transport fills the list in from [`Runtime::definitions`].
-    async fn list_tools(&self, _: Page, _: Request) -> Answer<ListToolsResult> {
-        Ok(ListToolsResult::with_all_items(Vec::new()))
+    /// Each transport hands the result to [`Runtime::fill_list`].
+    async fn list_tools(&self, page: Page, _: Request) -> Answer<ListToolsResult> {
+        let mut result = ListToolsResult::with_all_items(Vec::new());
+        result.next_cursor = page.and_then(|page| page.cursor);
+        Ok(result)
     }
 
     async fn call_tool(
@@ -60,10 +62,17 @@ impl ServerHandler for Server {
         let call = match &params.request_state {
             Some(id) => questions::resume(id, &request)?,
             None => {
-                let tool = self.runtime.find_tool(&params.name);
-                let tool = tool.ok_or_else(|| invalid(format!("Unknown tool: {}", params.name)))?;
                 let arguments = params.arguments.clone().unwrap_or_default();
-                Running::start(self.runtime, tool, arguments, self.client.clone())
+                match self
+                    .runtime
+                    .route(&params.name, arguments, &self.client.settings)
+                {
+                    Some(Route::Run(tool, arguments)) => {
+                        Running::start(self.runtime, tool, arguments, self.client.clone())
+                    }
+                    Some(Route::Done(result)) => return Ok(result.into()),
+                    None => return Err(invalid(format!("Unknown tool: {}", params.name))),
+                }
             }
         };
         context

@@ -30,6 +30,7 @@ pub struct Settings {
     source: Arc<Source>,
     /// What one caller sent, by the variable's name.
     sent: HashMap<String, String>,
+    disabled_by_caller: Option<String>,
 }
 
 #[derive(Default)]
@@ -49,6 +50,7 @@ impl Settings {
         Self {
             source: Arc::new(source),
             sent: HashMap::new(),
+            disabled_by_caller: None,
         }
     }
 
@@ -89,7 +91,18 @@ impl Settings {
         Self {
             source: Arc::clone(&self.source),
             sent: sent.collect(),
+            disabled_by_caller: header("mcp-disabled-tools"),
         }
+    }
+
+    /// The environment's list, the stored one and the caller's. None can undo another.
+    pub(crate) fn disabled_tools(&self) -> Vec<&str> {
+        let lists = self.candidates("MCP_DISABLED_TOOLS").into_iter();
+        lists
+            .chain([self.disabled_by_caller.as_ref()])
+            .flatten()
+            .map(String::as_str)
+            .collect()
     }
 
     pub fn folder(&self) -> &Path {

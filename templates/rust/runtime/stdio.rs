@@ -193,7 +193,7 @@ impl Transport<RoleServer> for Lines {
         }
         let line = if is_list {
             let mut answer = json!(message);
-            answer["result"]["tools"] = self.runtime.definitions();
+            self.runtime.fill_list(&mut answer["result"]);
             json::serialize(&answer)
         } else {
             json::serialize(&message)

@@ -10,7 +10,9 @@ export function prepare(tool: Tool, given: Arguments): Arguments {
   const args = repair(tool, given);
   const found = faults(tool.inputCheck ?? tool.definition.inputSchema, args);
   if (found)
-    throw new Error(`Invalid arguments for ${tool.definition.name}:\n${found}`);
+    throw new Error(
+      `Invalid arguments for ${tool.definition.name}:\n${found}${tool.usage ?? ""}`,
+    );
   return apply(args, 0, tool.rules, true) as Arguments;
 }
 

@@ -67,6 +67,8 @@ export interface Tool {
   fixed?: { name: string; value: Template; parses: boolean }[];
   /** How to prepare the arguments. The first rule is for the whole object. */
   rules: Rule[];
+  /** Ends a validation error, for a tool whose schema the model may not have seen. */
+  usage?: string;
   /** The schemas in draft 2020-12, where the published ones would be read differently. */
   inputCheck?: Schema;
   outputCheck?: Schema;

@@ -1,6 +1,7 @@
 // What all of a server's calls share.
 
 import { dirname } from "node:path";
+import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Perform } from "./action.js";
 import type { AnyHandler, Caller } from "./context.js";
 import { hideAlways } from "./logs.js";
@@ -8,6 +9,7 @@ import type { Manifest, Tool } from "./manifest.js";
 import { Secrets } from "./secrets.js";
 import { Settings } from "./settings.js";
 import type { State } from "./state.js";
+import type { Arguments } from "./template.js";
 
 /** A module is loaded on first use, as a client waits for the tool list before anything else. */
 export type Load<Module> = () => Promise<Module>;
@@ -21,7 +23,20 @@ export interface Handlers {
   lifecycle?: Load<Lifecycle>;
   http?: Load<{ perform: Perform<"http"> }>;
   command?: Load<{ perform: Perform<"command"> }>;
+  catalog?: Load<{ catalog: Catalog }>;
 }
+
+/** The tools of a server that uses search. Its manifest has only those that it lists. */
+export interface Catalog {
+  all(): Tool[];
+  /** The tool that a call would run. */
+  target(name: string, args: Arguments): Tool | undefined;
+  route(name: string, args: Arguments, disabled: string[]): Route | undefined;
+}
+
+/** What a call comes to: a tool to run, or an answer. */
+export type Route =
+  { tool: Tool; args: Arguments } | { result: CallToolResult };
 
 /** The user's `src/setup.ts`. */
 export interface Lifecycle {
@@ -49,6 +64,7 @@ export class Runtime {
   readonly secrets: Secrets;
   /** Made by the first call that needs it. */
   state: State | undefined;
+  #catalog: Catalog | undefined;
   #isExiting = false;
 
   constructor(
@@ -66,6 +82,26 @@ export class Runtime {
 
   findTool(name: string): Tool | undefined {
     return this.manifest.tools.find((tool) => tool.definition.name === name);
+  }
+
+  async catalog(): Promise<Catalog | undefined> {
+    return (this.#catalog ??= (await this.handlers.catalog?.())?.catalog);
+  }
+
+  async route(
+    name: string,
+    args: Arguments,
+    { settings }: Client,
+  ): Promise<Route | undefined> {
+    const catalog = await this.catalog();
+    if (catalog) return catalog.route(name, args, settings.disabledTools());
+    const tool = this.findTool(name);
+    return tool && { tool, args };
+  }
+
+  /** The tool whose scopes a call needs. */
+  async target(name: string, args: Arguments): Promise<Tool | undefined> {
+    return (await this.catalog())?.target(name, args) ?? this.findTool(name);
   }
 
   /** Runs the user's `teardown`. An exit, unlike death by a signal, also ends running commands. */

@@ -21,6 +21,8 @@ const unparsed: StandardSchemaV1<CallToolRequestParams> = {
 
 /** Loaded on first use, as a client waits for the tool list before anything else. */
 let calls: Promise<typeof import("./questions.js")> | undefined;
+const loadCalls = (): NonNullable<typeof calls> =>
+  (calls ??= import("./questions.js"));
 
 /** The low-level server, because McpServer converts every schema before it answers. */
 export function createServer(runtime: Runtime, client: Client): Server {
@@ -30,14 +32,15 @@ export function createServer(runtime: Runtime, client: Client): Server {
     capabilities: { tools: {} },
     instructions,
   });
-  server.setRequestHandler("tools/list", () => ({
-    tools: tools.map((tool) => tool.definition),
-  }));
+  server.setRequestHandler("tools/list", async ({ params }) => {
+    const catalog =
+      params?.cursor === "catalog" ? await runtime.catalog() : undefined;
+    return { tools: (catalog?.all() ?? tools).map((tool) => tool.definition) };
+  });
   server.setRequestHandler(
     "tools/call",
     { params: unparsed },
     async (params, { mcpReq }) => {
-      const { resume, start } = await (calls ??= import("./questions.js"));
       const request = {
         params,
         client,
@@ -45,10 +48,21 @@ export function createServer(runtime: Runtime, client: Client): Server {
         capabilities: server.getClientCapabilities(),
       };
       const waitingCall = mcpReq.requestState<string>();
-      if (waitingCall !== undefined) return resume(waitingCall, request);
-      const tool = runtime.findTool(params.name);
-      if (!tool) throw invalid(`Unknown tool: ${params.name}`);
-      return start(runtime, tool, params.arguments ?? {}, request);
+      if (waitingCall !== undefined)
+        return (await loadCalls()).resume(waitingCall, request);
+      const route = await runtime.route(
+        params.name,
+        params.arguments ?? {},
+        client,
+      );
+      if (!route) throw invalid(`Unknown tool: ${params.name}`);
+      if ("result" in route) return route.result;
+      return (await loadCalls()).start(
+        runtime,
+        route.tool,
+        route.args,
+        request,
+      );
     },
   );
   if (resources.length + templates.length > 0)

@@ -38,6 +38,7 @@ export class Settings {
     private readonly source: Source,
     /** What one caller sent, by the variable's name. */
     readonly sent: ReadonlyMap<string, string> = new Map(),
+    private readonly disabledByCaller = "",
   ) {}
 
   static read(
@@ -71,7 +72,19 @@ export class Settings {
       const value = header && headers[header.toLowerCase()];
       if (isSet(value)) sent.set(name, fromBytes(value));
     }
-    return sent.size > 0 ? new Settings(this.source, sent) : this;
+    const disabled = headers["mcp-disabled-tools"];
+    return sent.size > 0 || disabled
+      ? new Settings(this.source, sent, disabled)
+      : this;
+  }
+
+  /** The environment's list, the stored one and the caller's. None can undo another. */
+  disabledTools(): string[] {
+    const lists = [
+      ...this.#candidates("MCP_DISABLED_TOOLS"),
+      this.disabledByCaller,
+    ];
+    return lists.filter((list): list is string => Boolean(list));
   }
 
   get(name: string): string | undefined {

@@ -153,6 +153,7 @@ fn tools_arrive_paged_and_exactly_as_sent() {
         Client::connect(&endpoint, Duration::from_secs(60))
             .unwrap()
             .list_tools()
+            .map(|tools| tools.listed)
     };
     let schema = json!({ "type": "object" });
     let expected = json!([

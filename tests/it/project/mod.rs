@@ -9,6 +9,7 @@ mod pack;
 #[cfg(target_os = "linux")]
 mod real_clients;
 mod remote;
+mod search;
 mod spec_tests;
 mod sync;
 mod upkeep;

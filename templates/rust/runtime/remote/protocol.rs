@@ -107,9 +107,9 @@ pub async fn answer(server: Server, head: Parts, post: Post) -> Response {
     let Ok(body) = body.collect().await.map(|body| body.to_bytes());
     if is_list
         && let Ok(mut reply) = serde_json::from_slice::<Value>(&body)
-        && let Some(tools) = reply.pointer_mut("/result/tools")
+        && let Some(result) = reply.get_mut("result")
     {
-        *tools = runtime.definitions();
+        runtime.fill_list(result);
         return json_response(&reply);
     }
     Response::from_parts(head, Full::new(unmark(body)).boxed())

@@ -109,7 +109,9 @@ impl Routes {
         let method = post.request().map(ClientRequest::method);
         line.note("rpc", method.filter(|method| is_plain(method)));
         if let Some(ClientRequest::CallToolRequest(call)) = post.request()
-            && let Some(tool) = self.runtime.find_tool(&call.params.name)
+            && let Some(tool) = self
+                .runtime
+                .target(&call.params.name, call.params.arguments.as_ref())
         {
             line.note("tool", Some(tool.name()));
             caller

@@ -108,7 +108,10 @@ export class Routes {
       const { method, params } = message;
       const isCall = method === "tools/call" && isRecord(params);
       const tool = isCall
-        ? this.runtime.findTool(params.name as string)
+        ? await this.runtime.target(
+            params.name as string,
+            isRecord(params.arguments) ? params.arguments : {},
+          )
         : undefined;
       notes.rpc =
         typeof method === "string"

@@ -1,0 +1,176 @@
+"""Tool search beside FastMCP's: what it finds, and how fast."""
+
+import json
+import statistics
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import inputs
+from bench import NOWHERE, Bench
+from measure import Command, Cost, Server, first_list, in_turn, print_header, print_row, run
+
+HERE = Path(__file__).resolve().parent / "search"
+# The variable keeps FastMCP from asking PyPI for its latest version.
+PEER_ENVIRONMENT = {"FASTMCP_CHECK_FOR_UPDATES": "off"}
+OPERATIONS = 300
+QUERIES = [
+    f"{action} {thing}"
+    for action in ("list the", "who can see this", "turn off the", "delete an old", "create a")
+    for thing in "alert dashboard release token group service website invoice order ticket".split()
+]
+
+# A request's text, and its score given the operations or tools that were found.
+Request = tuple[str, Callable[[set[str]], float]]
+
+
+def peer_python(bench: Bench) -> Path:
+    environment = bench.work / "fastmcp"
+    if not environment.exists():
+        run([sys.executable, "-m", "venv", environment])
+        run([environment / "bin/pip", "install", "fastmcp==4.2.12"])
+    return environment / "bin/python"
+
+
+def searching_spec(bench: Bench, document: Path) -> inputs.Json:
+    spec = json.loads(document.read_text())
+    if "tools" not in spec:
+        folder = bench.fresh("imported")
+        bench.run(["import", document, "--base-url", NOWHERE, "-o", "spec.json"], folder)
+        spec = json.loads((folder / "spec.json").read_text())
+    return {**spec, "discovery": "search"}
+
+
+def search(server: Server, query: str) -> bytes:
+    return server.ask("tools/call", {"name": "search_tools", "arguments": {"query": query}})
+
+
+def found(reply: bytes) -> list[str]:
+    content = json.loads(reply)["result"]["content"]
+    tools = json.loads(content[0]["text"]) if content else []
+    return [tool["name"] for tool in (tools["tools"] if "tools" in tools else tools)]
+
+
+def scores(bench: Bench, document: Path, requests: list[Request]) -> list[list[tuple[float, int]]]:
+    """For bob-mcp and then FastMCP: each request's score, and its reply's size."""
+    spec = searching_spec(bench, document)
+    ours = bench.server("recall", "TypeScript", spec)
+    own_names = {
+        tool["name"]: f"{tool['http'].get('method', 'GET')} {tool['http']['path']}"
+        for tool in spec["tools"]
+        if "http" in tool
+    }
+    file = bench.work / "operations.json"
+    theirs = [peer_python(bench), HERE / "fastmcp_server.py", document, file]
+    sides = []
+    for command in (ours, theirs):
+        with Server(command, PEER_ENVIRONMENT) as server:
+            names = own_names if command is ours else json.loads(file.read_text())
+            replies = [(search(server, text), score) for text, score in requests]
+        sides.append(
+            [
+                (score({shape(names.get(name, name)) for name in found(reply)}), len(reply))
+                for reply, score in replies
+            ]
+        )
+    return sides
+
+
+def shape(operation: str) -> str:
+    """Without its parameters' names, which a generator may respell."""
+    return "/".join("{}" if "{" in part else part for part in operation.strip().split("/"))
+
+
+def any_of(wanted: list[str]) -> Callable[[set[str]], float]:
+    return lambda results: float(any(shape(one) in results for one in wanted))
+
+
+def share_of(wanted: list[str]) -> Callable[[set[str]], float]:
+    shapes = {shape(one) for one in wanted}
+    return lambda results: len(shapes & results) / len(shapes)
+
+
+def print_recall(name: str, goal: object, sides: list[list[tuple[float, int]]]) -> None:
+    recall = [f"{statistics.mean(score for score, _ in side):.2f}" for side in sides]
+    largest = [f"{max(size for _, size in side):,}" for side in sides]
+    print_row(name, len(sides[0]), *recall, goal, *largest)
+
+
+def recall(bench: Bench, documents: Path | None) -> None:
+    print_header(
+        "Recall in the top five", "Requests", "bob-mcp", "FastMCP", "Goal",
+        "Largest reply in bytes", "FastMCP's",
+    )  # fmt: skip
+    if documents:
+        items = json.loads((HERE / "requests.json").read_text())
+        total = [[], []]
+        for api in dict.fromkeys(item["api"] for item in items):
+            own = [item for item in items if item["api"] == api]
+            requests = [(item["request"], any_of(item["operations"])) for item in own]
+            sides = scores(bench, documents / f"{api}.json", requests)
+            print_recall(api, "", sides)
+            total = [before + side for before, side in zip(total, sides, strict=True)]
+        print_recall("All one-step requests", "0.80", total)
+    if bench.corpus:
+        folder = bench.corpus / "search"
+        for name, file, goal in [("tmdb", "openapi", 0.55), ("livemcpbench", "tools", 0.38)]:
+            lines = (folder / f"{name}.queries.jsonl").read_text().splitlines()
+            requests = [(item["query"], share_of(item["gold"])) for item in map(json.loads, lines)]
+            print_recall(name, goal, scores(bench, folder / f"{name}.{file}.json", requests))
+
+
+def document_for_speed(bench: Bench) -> Path:
+    """Instana's first 300 operations, as JSON, which FastMCP loads faster than YAML."""
+    file = bench.work / "speed.json"
+    if not bench.corpus:
+        return inputs.save(file, inputs.openapi(OPERATIONS))
+    convert = (
+        "import json, sys, yaml\n"
+        "json.dump(yaml.safe_load(open(sys.argv[1])), open(sys.argv[2], 'w'), default=str)"
+    )
+    run([peer_python(bench), "-c", convert, bench.corpus / "openapi/ibm-instana.yaml", file])
+    document = json.loads(file.read_text())
+    paths = document["paths"]
+    while (
+        sum("responses" in value for path in paths.values() for value in path.values()) > OPERATIONS
+    ):
+        paths.popitem()
+    return inputs.save(file, document)
+
+
+def session(command: Command) -> list[float]:
+    """Seconds to the tool list, for the first search, and the median for 49 different ones."""
+    marks = [time.perf_counter()]
+    with Server(command, PEER_ENVIRONMENT) as server:
+        server.ask("tools/list", {})
+        marks.append(time.perf_counter())
+        for query in QUERIES:
+            reply = search(server, query)
+            marks.append(time.perf_counter())
+    assert found(reply), reply
+    start, first, *later = (end - begin for begin, end in zip(marks, marks[1:], strict=False))
+    return [start, first, statistics.median(later)]
+
+
+def speed(bench: Bench) -> None:
+    document = document_for_speed(bench)
+    spec = searching_spec(bench, document)
+    peer = [peer_python(bench), HERE / "fastmcp_server.py", document]
+    print_header("What the model waits for", "bob-mcp", "Beside", "Ratio", "Goal")
+    for language, start_goal in [("TypeScript", 15), ("Rust", 100)]:
+        ours = bench.server(f"search-{language}", language, spec)
+        rounds = [session(ours) + session(peer) for _ in range(7)]
+        medians = [statistics.median(column) for column in zip(*rounds, strict=True)]
+        jobs = [("spawn to tool list", start_goal), ("first search", 10), ("later searches", 50)]
+        for (job, goal), own, other in zip(jobs, medians[:3], medians[3:], strict=True):
+            ratio = f"{other / own:.0f}x"
+            print_row(f"{language}, {job}", Cost(own), f"FastMCP: {Cost(other)}", ratio, f"{goal}x")
+
+        many = searching_spec(bench, inputs.save(bench.work / "many.json", inputs.openapi(2000)))
+        large = bench.server(f"many-{language}", language, many)
+        starter = bench.server(f"starter-{language}", language, None)
+        own, other = in_turn(21, partial(first_list, large), partial(first_list, starter))
+        ratio = f"{own.seconds / other.seconds:.2f} of it"
+        print_row(f"{language}, start with 2,000 tools", own, f"the starter: {other}", ratio, 1.5)
