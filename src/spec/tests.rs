@@ -100,6 +100,75 @@ tools:
 }
 
 #[test]
+fn what_would_leak_or_do_nothing_is_refused() {
+    let env =
+        "env: { KEY: { secret: true }, OWN: { header: X-Own } }\nhttp: { baseUrl: 'http://a' }";
+    for (rest, expected) in [
+        (
+            "tools: [{ name: t, http: { baseUrl: '${OWN}' } }]",
+            "cannot choose where a request goes",
+        ),
+        (
+            "tools: [{ name: t, http: { auth: { ibmIam: { apiKey: '${KEY}', tokenUrl: '${OWN}' } } } }]",
+            "cannot choose where",
+        ),
+        (
+            "tools: [{ name: t, command: ['${OWN}'] }]",
+            "cannot choose the program",
+        ),
+        (
+            "tools: [{ name: t, http: { auth: { bearer: a, ibmIam: { apiKey: b } } } }]",
+            "use the same header",
+        ),
+        (
+            "tools: [{ name: t, http: { replyHeaders: [Set-Cookie] } }]",
+            "cannot be shown",
+        ),
+        (
+            "tools: [{ name: t, parameters: { id: {} }, http: { graphql: '{ me {id} }' } }]",
+            "no variable `$id`",
+        ),
+        (
+            "resources: [{ name: r, uriTemplate: 'a://b{?q}' }]",
+            "not a URI template",
+        ),
+        (
+            "tools: [{ name: t }]\nresources: [{ name: t, uriTemplate: 'a://{b}' }]",
+            "also the name of a tool",
+        ),
+    ] {
+        let error = read(&format!("{env}\n{rest}")).unwrap_err().to_string();
+        assert!(error.contains(expected), "{rest}: {error}");
+    }
+    let error = read("env: { A: { header: authorization } }\ntools: []").unwrap_err();
+    assert!(error.to_string().contains("never passed on"));
+}
+
+#[test]
+fn a_graphql_selection_that_reads_as_a_placeholder_draws_a_warning() {
+    let warnings = |query: &str| {
+        let request =
+            format!("{{ baseUrl: 'http://a', method: POST, body: {{ query: '{query}' }} }}");
+        read(&format!(
+            "tools: [{{ name: t, parameters: {{ name: {{}} }}, http: {request} }}]"
+        ))
+        .unwrap()
+        .warnings
+        .len()
+    };
+    assert_eq!(
+        [
+            "query { me {name} }",
+            "{ me { name } }",
+            "{name}",
+            "label:{name}"
+        ]
+        .map(warnings),
+        [1, 0, 0, 0]
+    );
+}
+
+#[test]
 fn braces_count_only_around_a_name() {
     let as_json = |piece| match piece {
         Piece::Arg(name) => json!({ "arg": name }),

@@ -38,7 +38,7 @@ const [[status], ...bundles] = await Promise.all([
       platform: "node",
       format: "esm",
       target: "node20",
-      loader: { ".json": "text", ".jsonl": "file", ".tsv": "file" },
+      loader: { ".jsonl": "file", ".tsv": "file" },
       external: Object.keys(dependencies).filter((name) => !BUNDLED.test(name)),
       // Bundled CommonJS packages still require Node's own modules.
       banner: {

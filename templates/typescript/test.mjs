@@ -30,7 +30,6 @@ const { metafile } = await build({
   packages: "external",
   platform: "node",
   format: "esm",
-  loader: { ".json": "text" },
   sourcemap: "inline",
   metafile: true,
 });

@@ -2,7 +2,7 @@
 
 import type { ActionContext, Env, State } from "./context.js";
 import { type Script, scripted } from "./runtime/testing.js";
-import manifest from "./server.json";
+import manifest from "./server.json" with { type: "text" };
 
 export function testContext(
   script: Script<Env, State> = {},

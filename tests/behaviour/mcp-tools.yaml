@@ -8,6 +8,10 @@ env:
   AWKWARD: { description: A secret that is hard to quote., secret: true }
   PASSED: { description: A secret that only the environment has., secret: true }
   MISSING: { description: Nobody sets this., secret: true }
+  PIN: { description: A short secret., secret: true, required: false }
+  ISSUER: { description: Where tokens come from., required: false }
+  OWN_KEY: { secret: true, header: X-Own-Key }
+  USER: { required: false }
   SPARE: { required: false }
   REGION: { default: eu }
   NODE: { description: The program that the commands run. }
@@ -112,6 +116,34 @@ tools:
     http: { path: /echo, auth: { headers: { X-Key: "${PASSED}" }, query: { key: "${AWKWARD}" } } }
   - name: auth_missing
     http: { path: /echo, auth: { bearer: "${MISSING}" } }
+  - name: auth_key_as_user
+    http: { path: /echo, auth: { basic: { username: "${TOKEN}", password: "${SPARE}" } } }
+  - name: auth_client
+    http:
+      auth: { clientCredentials: { tokenUrl: "${ISSUER}", clientId: app, clientSecret: "${TOKEN}", scopes: [read, write] } }
+  - name: auth_iam
+    http: { method: POST, auth: { ibmIam: { apiKey: "${OWN_KEY}", tokenUrl: "${ISSUER}" } } }
+  - name: auth_own
+    parameters: { who: *text }
+    http: { auth: { headers: { X-Key: "${OWN_KEY}" } } }
+  - name: get_file
+    inputSchema:
+      type: object
+      properties:
+        path: { type: string }
+        version: { type: string, default: "2024-01" }
+        id: { type: [integer, string], format: int64, pattern: "^-?[0-9]+$" }
+        size: { type: number }
+      required: [path, version]
+    http: { method: PUT, path: "/echo/{+path}", query: { v: "{version}", size: "{size}" }, headers: { X-User: "${USER}" } }
+  - name: post_deep
+    parameters: { link: *object }
+    http: { method: POST, path: /echo, multipart: { link: { value: "{link}", style: deepObject } } }
+  - name: find_user
+    parameters: { login: { type: string }, name: *text }
+    http: { path: /scripted, graphql: "query($login: ID!, $name: ID) { user(login: $login) {name} }", select: /user }
+  - name: fetch_nested
+    http: { path: /scripted, fields: [user/login, items/*/id, a/b], replyHeaders: [ETag] }
   - name: fetch
     parameters: &route { route: { type: string } }
     http: &authorised
@@ -168,6 +200,9 @@ tools:
       stdin: "{input}"
       cwd: "{folder}"
       env: { GIVEN: "${PASSED}" }
+  - name: run_patiently
+    parameters: { mode: { type: string } }
+    command: { run: ["${NODE}", resources/program.mjs, "{mode}", "${API}"], successCodes: [1] }
   - name: run_in
     parameters: { folder: { type: string } }
     command: { run: ["${NODE}", --print, "path.basename(process.cwd())"], cwd: "{folder}" }
@@ -194,7 +229,7 @@ tools:
       required: [total]
   - name: misbehave
     timeout: 0.5
-    parameters: { how: { type: string, enum: [throw, panic, hang, log, leak, missing] } }
+    parameters: { how: { type: string, enum: [throw, panic, hang, log, leak, missing, own] } }
   - name: reshape
     handler: true
     parameters: *route
@@ -203,6 +238,16 @@ tools:
     scopes: [notes:read, notes:write]
     inputSchema: { type: object }
     annotations: { readOnlyHint: true, x-team: docs }
+  - name: ask
+    timeout: 1
+    parameters: &question
+      message: { type: string, default: Go on? }
+      form: *object
+      times: { type: integer, default: 1 }
+  - name: count
+  - name: entra
+    scopes: ["api://app/notes.read"]
+    http: { baseUrl: "http://127.0.0.1:1" }
   - name: unwritten
   - name: odd_names
     parameters: { __proto__: { type: integer }, constructor: *text, self: *text }
@@ -211,6 +256,14 @@ tools:
 resources:
   - { uri: "notes://inline", name: inline, text: "Some ${text} {as is}" }
   - { uri: "notes://program", name: program, file: resources/program.mjs, mimeType: text/javascript }
+  - { uriTemplate: "files://{owner}/{+path}", name: file, http: { path: "/echo/{owner}/{+path}", select: /url }, mimeType: application/json }
+  - { uriTemplate: "words://{word}", name: word, command: ["${NODE}", resources/program.mjs, args, "{word}"] }
+  - { uriTemplate: "pictures://{route}", name: picture, http: { path: "/{route}" } }
+  - uriTemplate: "test://template/{id}/data"
+    name: page
+    parameters: { id: { type: integer, minimum: 1 } }
+    http: { path: /text }
+    handler: true
 prompts:
   - name: review
     description: Asks for a review.

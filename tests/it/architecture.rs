@@ -165,8 +165,6 @@ fn no_files_import_each_other_in_a_circle_apart_from_parents_and_children() {
     let mut graph = imports();
     for (from, targets) in &mut graph {
         targets.retain(|to| !to.starts_with(from) && !from.starts_with(to));
-        // Not untangled yet.
-        targets.retain(|to| !["spec::read::auth -> spec::read::http"].contains(&&*arrow(from, to)));
     }
     assert_eq!(circles(&graph), [""; 0]);
 }

@@ -8,9 +8,37 @@ import https from "node:https";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
-import { gzipSync } from "node:zlib";
+import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
 
 const BYTES = Buffer.from("iVBORwD/", "base64");
+const COMPRESSORS = {
+  gzip: gzipSync,
+  deflate: deflateSync,
+  br: brotliCompressSync,
+};
+
+/** Answers as a test says. `drop` takes bytes off the end, after any compression. */
+function play(script, response) {
+  const {
+    json,
+    text = json ?? "",
+    repeat = 1,
+    encoding,
+    compress,
+    drop = 0,
+  } = script;
+  const { status = 200, type = json ? "application/json" : "text/plain" } =
+    script;
+  const plain = Buffer.from(text.repeat(repeat), encoding);
+  const bytes = compress ? COMPRESSORS[compress](plain) : plain;
+  const coding = compress && { "content-encoding": compress };
+  response.writeHead(status, {
+    "content-type": type,
+    ...coding,
+    ...script.headers,
+  });
+  response.end(bytes.subarray(0, bytes.length - drop));
+}
 
 export async function listen(server, scheme = "http") {
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
@@ -90,6 +118,11 @@ export async function startApi(folder) {
             query: Object.fromEntries(new URLSearchParams(query)),
           }),
         ),
+      scripted: () => play(api.script, response),
+      reset: () =>
+        api.requests.length === 1
+          ? request.socket.resetAndDestroy()
+          : text("again"),
       text: () => text("plain"),
       item: () => json(JSON.stringify({ id: 1, name: token ?? "x" })),
       "wrong-item": () => json('{"id":"one"}'),

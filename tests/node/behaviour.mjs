@@ -1,14 +1,14 @@
 // Runs tests/behaviour/cases.json against a registered server, with the official client.
-// Usage: node behaviour.mjs CONFIG_FILE [http [PROTOCOL_VERSION]]
+// Usage: node behaviour.mjs CONFIG_FILE [TRANSPORT [PROTOCOL_VERSION]]
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { Client } from "@modelcontextprotocol/client";
+import { setTimeout as sleep } from "node:timers/promises";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { startApi } from "./api.mjs";
 import { launch, readEntry } from "./bob.mjs";
-import { bearer, connect, host, until } from "./hosted.mjs";
+import { bearer, connect, createClient, host, until } from "./hosted.mjs";
 
 const SECRETS =
   /tok-stored-1|tok-shared-4|tok-passed-2|tok-broad-3|#c\$d|%23c%24d|YW5uOnRvay1/;
@@ -21,7 +21,8 @@ const [transportName = "stdio", version] = process.argv.slice(3);
 const api = await startApi(process.cwd());
 let logs = "";
 
-async function start(extra = {}) {
+/** `answer` plays the user. Without it the client cannot be asked. */
+async function start(extra = {}, answer) {
   const places = { $CA: api.ca, $PROXY: api.proxyUrl };
   const env = {
     API: api.url,
@@ -31,10 +32,12 @@ async function start(extra = {}) {
   };
   for (const [name, value] of Object.entries(extra))
     env[name] = places[value] ?? value;
-  return transportName === "stdio" ? overStdio(env) : overHttp(env);
+  return transportName === "stdio"
+    ? overStdio(env, answer)
+    : overHttp(env, answer);
 }
 
-async function overHttp(env) {
+async function overHttp(env, answer) {
   const server = await host(
     entry,
     { ...env, STRAY: "1" },
@@ -44,19 +47,20 @@ async function overHttp(env) {
     server.url,
     { requestInit: { headers: bearer() } },
     version,
+    answer,
   );
   client.onclose = () => server.child.kill("SIGKILL");
   return client;
 }
 
-async function overStdio(env) {
+async function overStdio(env, answer) {
   const options = launch(entry, env);
   const transport = new StdioClientTransport({
     ...options,
     env: { ...options.env, STRAY: "1" },
   });
   transport.stderr.on("data", (chunk) => (logs += chunk));
-  const client = new Client({ name: "suite", version: "0" });
+  const client = createClient(version, answer);
   client.onerror = (error) => (logs += `protocol fault: ${error}`);
   await client.connect(transport);
   return client;
@@ -96,6 +100,8 @@ function checkResult(expected, result) {
   for (const pattern of [expected.error ?? expected.matches ?? []].flat())
     assert.match(text, new RegExp(pattern));
   if (expected.text) assert.equal(text, expected.text);
+  if ("note" in expected)
+    assert.equal(result.content[1]?.text ?? null, expected.note);
   if (expected.content) assert.deepEqual(result.content, [expected.content]);
   if (expected.structured)
     assert.deepEqual(
@@ -113,18 +119,24 @@ async function run(client, expected) {
   const params = expected.tool
     ? { name: expected.tool, arguments: expected.args }
     : expected.params;
+  const progress = [];
   const pending = client[expected.method ?? "callTool"](params, {
     signal: controller.signal,
+    onprogress: expected.progress && ((step) => progress.push(step)),
   });
   if (expected.cancel) {
     await until(() => api.requests.length > 0);
     controller.abort();
     await assert.rejects(pending);
   } else if (expected.code) {
-    await assert.rejects(pending, { code: expected.code });
+    await assert.rejects(pending, {
+      code: expected.code,
+      message: new RegExp(expected.message ?? ""),
+    });
   } else {
     checkResult(expected, await pending);
   }
+  if (expected.progress) assert.deepEqual(progress, expected.progress);
   if (expected.request) await checkRequest(expected.request);
   if ("requests" in expected)
     assert.equal(api.requests.length, expected.requests);
@@ -148,8 +160,12 @@ for (const expected of cases.filter(
     transport === transportName && (canCancel || !cancel),
 )) {
   test(expected.about, { timeout: 20_000 }, async () => {
-    const client = expected.env ? await start(expected.env) : shared;
-    Object.assign(api, { requests: [], proxied: 0 });
+    const answers = expected.answers && [...expected.answers];
+    const answer =
+      answers && (() => sleep(expected.thinksMs ?? 0, answers.shift()));
+    const client =
+      expected.env || answer ? await start(expected.env, answer) : shared;
+    Object.assign(api, { requests: [], proxied: 0, script: expected.reply });
     try {
       await run(client, expected);
     } finally {

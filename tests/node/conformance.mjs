@@ -1,4 +1,4 @@
-// Runs the official conformance scenarios that fit any server. They need Node.js 22 or later.
+// Runs the official conformance scenarios that a generated server can pass. They need Node.js 22 or later.
 // Usage: node conformance.mjs CONFIG_FILE
 
 import assert from "node:assert/strict";
@@ -8,7 +8,7 @@ import * as fs from "node:fs";
 import http from "node:http";
 import { join, resolve } from "node:path";
 import { test } from "node:test";
-import { listen } from "./api.mjs";
+import { listen, startApi } from "./api.mjs";
 import { readEntry } from "./bob.mjs";
 import { MODERN, bearer, hostFor } from "./hosted.mjs";
 
@@ -16,15 +16,26 @@ const SUITE = join(
   import.meta.dirname,
   "node_modules/@modelcontextprotocol/conformance/dist/index.js",
 );
-const SCENARIOS = {
-  "server-initialize": "2025-11-25",
-  ping: "2025-11-25",
-  "tools-list": MODERN,
-  "dns-rebinding-protection": MODERN,
-  "http-header-validation": MODERN,
-  caching: MODERN,
-  "server-stateless": MODERN,
-};
+const HANDSHAKE = "2025-11-25";
+const SCENARIOS = [
+  ["server-initialize", HANDSHAKE],
+  ["ping", HANDSHAKE],
+  ["tools-call-with-progress", HANDSHAKE],
+  ["tools-call-elicitation", HANDSHAKE],
+  ["elicitation-sep1034-defaults", HANDSHAKE],
+  ["elicitation-sep1330-enums", HANDSHAKE],
+  ["resources-templates-read", HANDSHAKE],
+  ["tools-list", MODERN],
+  ["dns-rebinding-protection", MODERN],
+  ["http-header-validation", MODERN],
+  ["caching", MODERN],
+  ["server-stateless", MODERN],
+  ["tools-call-with-progress", MODERN],
+  ["resources-templates-read", MODERN],
+  ["input-required-result-multi-round", MODERN],
+  ["input-required-result-result-type", MODERN],
+  ["input-required-result-tampered-state", MODERN],
+];
 /** These call tools that only the suite's own fixture server has. */
 const NEED_FIXTURES = [
   "sep-2575-server-rejects-undeclared-capability",
@@ -34,6 +45,7 @@ const NEED_FIXTURES = [
 ];
 
 const entry = readEntry(process.argv[2], "behaviour");
+const api = await startApi(process.cwd());
 
 /** The suite sends no token, so a proxy adds one and changes nothing else. */
 function withToken(url) {
@@ -51,9 +63,9 @@ function withToken(url) {
   return listen(http.createServer(relay));
 }
 
-for (const [scenario, version] of Object.entries(SCENARIOS)) {
-  test(scenario, async (t) => {
-    const url = `${await withToken((await hostFor(t, entry)).url)}/mcp`;
+for (const [scenario, version] of SCENARIOS) {
+  test(`${scenario} (${version})`, async (t) => {
+    const url = `${await withToken((await hostFor(t, entry, { API: api.url })).url)}/mcp`;
     const results = fs.mkdtempSync(resolve("results-"));
     const options = [
       "--url",

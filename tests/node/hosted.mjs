@@ -62,11 +62,20 @@ export async function hostFor(context, entry, env) {
 }
 
 /** The official client. It shakes hands, unless it is pinned to a `version` without that. */
-export async function connect(url, options, version) {
-  const negotiation = version && {
-    versionNegotiation: { mode: { pin: version } },
-  };
-  const client = new Client({ name: "suite", version: "0" }, negotiation);
+export function createClient(version, answer) {
+  const client = new Client(
+    { name: "suite", version: "0" },
+    {
+      versionNegotiation: version && { mode: { pin: version } },
+      capabilities: answer && { elicitation: { form: {} } },
+    },
+  );
+  if (answer) client.setRequestHandler("elicitation/create", answer);
+  return client;
+}
+
+export async function connect(url, options, version, answer) {
+  const client = createClient(version, answer);
   await client.connect(
     new StreamableHTTPClientTransport(new URL(url), options),
   );

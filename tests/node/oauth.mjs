@@ -23,6 +23,7 @@ import {
 
 const AUDIENCE = "urn:behaviour";
 const SCOPES = ["notes:read", "notes:write"];
+const ENTRA_SCOPE = "api://app/notes.read";
 const METADATA = "/.well-known/oauth-protected-resource/mcp";
 
 const entry = readEntry(process.argv[2], "behaviour");
@@ -173,6 +174,15 @@ test("a bad token gets 401, which points to the metadata", async (t) => {
     assert.equal((await ask(token)).status, 200);
 });
 
+test("a scope is asked for by its URI, and held under its last part", async (t) => {
+  const { site, ask } = await setUp(t);
+  const attempt = async (scope) =>
+    ask(await site.token({ scope }), call("entra"));
+  assert.equal((await attempt("notes.read")).status, 200);
+  const { headers } = await attempt("notes.write");
+  assert.ok(headers["www-authenticate"].includes(`scope="${ENTRA_SCOPE}"`));
+});
+
 test("a tool needs all of its scopes, and other tools need none", async (t) => {
   const { site, ask } = await setUp(t);
   for (const scope of ["notes:read", "notes:read notes:writer", undefined, 7]) {
@@ -240,7 +250,7 @@ test("behind a proxy the metadata has the public address", async (t) => {
     resource_name: "behaviour",
     authorization_servers: [site.issuer.url],
     bearer_methods_supported: ["header"],
-    scopes_supported: SCOPES,
+    scopes_supported: [ENTRA_SCOPE, ...SCOPES],
   });
   const mounted = (
     await setUp(t, { MCP_PUBLIC_URL: "https://b.test/notes/mcp" })

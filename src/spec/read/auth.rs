@@ -1,6 +1,6 @@
 //! The `auth` of a request: credentials in fields, or a token that has to be asked for.
 
-use super::http::Fields;
+use super::fields::{Fields, address};
 use super::reader::Reader;
 use crate::document::Node;
 use crate::spec::{Body, Field, FieldValue, Http, Piece, Template};
@@ -101,7 +101,7 @@ fn client_credentials(reader: &mut Reader, node: Node<'_>) -> Vec<Http> {
 }
 
 fn token_url(reader: &mut Reader, parent: Node<'_>) -> Option<Template> {
-    super::http::address(reader, "tokenUrl", parent.get("tokenUrl")?, &[])
+    address(reader, "tokenUrl", parent.get("tokenUrl")?, &[])
 }
 
 fn token_request(url: Template, form: Vec<Field>) -> Http {

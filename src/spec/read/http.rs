@@ -2,13 +2,12 @@
 
 use serde_json::Value;
 
+use super::fields::{Fields, address, fields, value_of};
 use super::reader::Reader;
 use super::{auth, graphql};
 use crate::diagnostic::Diagnostic;
 use crate::document::{Node, pointer_keys};
-use crate::spec::{
-    Body, BodyValue, Field, Http, Part, Piece, Style, Template, is_header_name, schema,
-};
+use crate::spec::{Body, BodyValue, Http, Part, Template, is_header_name, schema};
 
 pub const SHARED_KEYS: &[&str] = &["baseUrl", "auth", "headers", "query", "cookies"];
 pub const REQUEST_KEYS: &[&str] = &[
@@ -29,19 +28,10 @@ pub const REQUEST_KEYS: &[&str] = &[
     "replyHeaders",
     "graphql",
 ];
-pub const FIELD_KEYS: &[&str] = &["value", "style", "explode"];
 pub const PART_KEYS: &[&str] = &["value", "filename", "contentType", "encoding", "style"];
 
 const METHODS: [&str; 8] = [
     "GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "QUERY",
-];
-const STYLES: &[(&str, Style)] = &[
-    ("form", Style::Form),
-    ("spaceDelimited", Style::SpaceDelimited),
-    ("pipeDelimited", Style::PipeDelimited),
-    ("tabDelimited", Style::TabDelimited),
-    ("deepObject", Style::DeepObject),
-    ("json", Style::Json),
 ];
 
 /// The settings that may stand on the server as well as on a tool.
@@ -50,42 +40,6 @@ pub struct Shared {
     base_url: Option<Template>,
     auth: Option<Fields>,
     fields: Fields,
-}
-
-#[derive(Clone, Default)]
-pub struct Fields {
-    query: Vec<Field>,
-    pub headers: Vec<Field>,
-    cookies: Vec<Field>,
-    pub token: Vec<Http>,
-}
-
-impl Fields {
-    pub fn read(reader: &mut Reader, parent: Node<'_>, arguments: &[&str]) -> Self {
-        let [query, headers, cookies] =
-            ["query", "headers", "cookies"].map(|key| fields(reader, parent, key, arguments));
-        Self {
-            query,
-            headers,
-            cookies,
-            token: Vec::new(),
-        }
-    }
-
-    /// Adds `other`'s fields, each in place of any with its name.
-    fn overlay(&mut self, other: &Self) {
-        fn overlay(own: &mut Vec<Field>, other: &[Field], is_same: fn(&str, &str) -> bool) {
-            own.retain(|field| !other.iter().any(|new| is_same(&field.name, &new.name)));
-            own.extend_from_slice(other);
-        }
-        overlay(&mut self.query, &other.query, str::eq);
-        overlay(&mut self.headers, &other.headers, str::eq_ignore_ascii_case);
-        overlay(&mut self.cookies, &other.cookies, str::eq);
-        let signs_in = |field: &Field| field.name.eq_ignore_ascii_case("authorization");
-        if !other.token.is_empty() || other.headers.iter().any(signs_in) {
-            self.token.clone_from(&other.token);
-        }
-    }
 }
 
 pub fn shared(reader: &mut Reader, node: Option<Node<'_>>) -> Shared {
@@ -174,32 +128,6 @@ fn reply_headers(reader: &mut Reader, request: Node<'_>) -> Vec<String> {
     names.collect()
 }
 
-/// The URL under `key`.
-pub fn address(
-    reader: &mut Reader,
-    key: &str,
-    node: Node<'_>,
-    arguments: &[&str],
-) -> Option<Template> {
-    let template = reader.template(node, arguments)?;
-    reader.refuse_callers_choice(node, &template, "where a request goes");
-    if let Some(text) = template.as_text() {
-        reader.check_url(node, text);
-    }
-    if template
-        .0
-        .iter()
-        .any(|piece| matches!(piece, Piece::Text(text) if text.contains(['?', '#'])))
-    {
-        reader.error(
-            node,
-            format!("`{key}` cannot hold `?` or `#`"),
-            "move the parameters to `query`",
-        );
-    }
-    Some(template)
-}
-
 /// The path, and the arguments in it that may span segments.
 fn path(
     reader: &mut Reader,
@@ -246,44 +174,6 @@ fn path(
         }
     }
     Some((template, segmented))
-}
-
-fn fields(reader: &mut Reader, parent: Node<'_>, key: &str, arguments: &[&str]) -> Vec<Field> {
-    let entries = reader.entries_at(parent, key);
-    let read = |(name, node): (&str, Node<'_>)| {
-        if matches!(key, "headers" | "cookies") && !is_header_name(name) {
-            let fault =
-                Diagnostic::error(format!("`{name}` cannot be the name of a header or cookie"))
-                    .help("use letters, digits and `-`");
-            reader.report(fault.at(node.key_location()));
-        }
-        let value = value_of(reader, node, FIELD_KEYS, arguments)?;
-        if key == "headers" && name.eq_ignore_ascii_case("host") {
-            reader.refuse_callers_choice(node, &value, "where a request goes");
-        }
-        let mut field = Field::new(name, value);
-        field.style = reader
-            .choice_at(node, "style", STYLES)
-            .unwrap_or(Style::Form);
-        let explodes = key != "headers" && matches!(field.style, Style::Form | Style::DeepObject);
-        field.explode = reader.flag_at(node, "explode").unwrap_or(explodes);
-        Some(field)
-    };
-    entries.filter_map(read).collect()
-}
-
-/// A template that stands alone, or under `value` beside its options.
-fn value_of(
-    reader: &mut Reader,
-    node: Node<'_>,
-    keys: &[&str],
-    arguments: &[&str],
-) -> Option<Template> {
-    if node.get("value").is_none() {
-        return reader.template(node, arguments);
-    }
-    reader.map(node, keys);
-    reader.template_at(node, "value", arguments)
 }
 
 fn body(reader: &mut Reader, request: Node<'_>, method: &str, arguments: &[&str]) -> Option<Body> {

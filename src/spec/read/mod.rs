@@ -3,6 +3,7 @@
 mod auth;
 mod command;
 mod content;
+mod fields;
 mod fixed;
 mod graphql;
 mod http;
@@ -59,7 +60,7 @@ pub(super) const KEYS: &[(&str, &[&str])] = &[
     ("clientCredentials", auth::CLIENT_KEYS),
     ("ibmIam", auth::IAM_KEYS),
     ("resourceTemplate", resource_template::KEYS),
-    ("styledField", http::FIELD_KEYS),
+    ("styledField", fields::FIELD_KEYS),
     ("filePart", http::PART_KEYS),
     ("command", command::KEYS),
     ("test", test::KEYS),

@@ -1,3 +1,4 @@
+use std::io::Write;
 use std::time::Duration;
 
 use anyhow::{Result, bail};
@@ -14,12 +15,17 @@ pub async fn handle(args: Args, Context { env, .. }: Context) -> Result<Output> 
             Ok("woke".into())
         }
         How::Log => {
-            eprintln!("logged {}", env.token()?);
+            // As a logging library would.
+            writeln!(std::io::stdout(), "logged {}", env.token()?)?;
             Ok("logged".into())
         }
         How::Leak => {
             let spare = env.spare().unwrap_or("none".into());
             Ok(format!("{} {} {spare}", env.awkward()?, env.region()?).into())
+        }
+        How::Own => {
+            println!("own {}", env.own_key()?);
+            Ok("logged".into())
         }
         How::Missing => Ok(env.missing()?.into()),
     }

@@ -15,6 +15,9 @@ export const handler: Handler = async ({ how }, { env }) => {
       return "logged";
     case "leak":
       return `${env.AWKWARD} ${env.REGION} ${env.SPARE ?? "none"}`;
+    case "own":
+      console.log("own", env.OWN_KEY);
+      return "logged";
     case "missing":
       return env.MISSING;
   }

@@ -22,6 +22,25 @@ const modes = {
     console.error("it broke");
     process.exitCode = 3;
   },
+  latin1: () => process.stdout.write(Buffer.from("caf\xe9 noir", "latin1")),
+  proxy: () => console.log(process.env.HTTP_PROXY),
+  "no-match": () => (process.exitCode = 1),
+  wordy() {
+    console.error(`${"noise\n".repeat(100_000)}the cause`);
+    process.exitCode = 3;
+  },
+  background() {
+    spawn(process.execPath, ["--eval", "setTimeout(() => {}, 4000)"], {
+      stdio: "inherit",
+    }).unref();
+    console.log("started");
+  },
+  stall() {
+    console.log("so far");
+    setTimeout(() => {}, 60_000);
+  },
+  // Longer than the Rust SDK waits by itself once its input has closed.
+  slow: () => setTimeout(() => console.log("done"), 5500),
   // The grandchild holds a request open, so the API sees when it ends.
   tree: () =>
     spawn(process.execPath, ["--eval", `fetch("${args[0]}/v1/hang")`], {

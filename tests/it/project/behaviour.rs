@@ -1,6 +1,6 @@
 //! The behaviour suite: `tests/behaviour/cases.json` against each language's built server.
 
-use super::{Language, files_below, in_both_languages, in_repository};
+use super::{Language, RUST, TYPESCRIPT, files_below, in_both_languages, in_repository};
 use crate::support::Sandbox;
 
 const SECRETS: [&str; 2] = ["TOKEN=tok-stored-1", "AWKWARD=a\"b' #c$d\\n\nż"];
@@ -23,13 +23,20 @@ pub fn build(sandbox: &Sandbox, language: Language, flags: &[&str]) {
         SECRETS[0],
         "--env",
         SECRETS[1],
+        "--env",
+        "USER=stored",
     ];
     let written = sandbox.run(&[&new, flags].concat()).status(0);
-    for name in ["typed", "misbehave", "reshape", "whoami"]
-        .map(|tool| format!("{tool}.{}", language.extension))
-    {
-        let handler = sandbox.read(in_repository(&format!("tests/behaviour/handlers/{name}")));
-        sandbox.write(project.join("src/tools").join(name), handler);
+    for file in files_below(in_repository("tests/behaviour/handlers").as_ref()) {
+        if file
+            .extension()
+            .is_some_and(|extension| extension == language.extension)
+        {
+            sandbox.write(
+                project.join("src/tools").join(file.file_name().unwrap()),
+                sandbox.read(&file),
+            );
+        }
     }
     let built = sandbox
         .run(&["sync", project.to_str().unwrap(), "--no-lint"])
@@ -40,13 +47,16 @@ pub fn build(sandbox: &Sandbox, language: Language, flags: &[&str]) {
 fn every_case_holds(language: Language) {
     let sandbox = Sandbox::new();
     build(&sandbox, language, &[]);
-    sandbox
-        .node_script(
-            "behaviour.mjs",
-            &[sandbox.global_config().to_str().unwrap()],
-        )
-        .status(0)
-        .says("fail 0");
+    let config = sandbox.global_config();
+    for (script, args) in [
+        ("behaviour.mjs", &[][..]),
+        ("behaviour.mjs", &["stdio", "2026-07-28"]),
+        ("process.mjs", &[]),
+        ("credentials.mjs", &[]),
+    ] {
+        let args = [&[config.to_str().unwrap()], args].concat();
+        sandbox.node_script(script, &args).status(0).says("fail 0");
+    }
 
     let project = sandbox.project("behaviour");
     let holds_secret =
@@ -62,4 +72,19 @@ fn every_case_holds(language: Language) {
         0o600
     );
     sandbox.assert_well_made(&project, language);
+}
+
+#[test]
+fn both_languages_agree_on_generated_arguments_and_replies() {
+    let sandboxes = [TYPESCRIPT, RUST].map(|language| {
+        let sandbox = Sandbox::new();
+        build(&sandbox, language, &[]);
+        sandbox
+    });
+    let configs = sandboxes.each_ref().map(Sandbox::global_config);
+    let args = configs.each_ref().map(|config| config.to_str().unwrap());
+    sandboxes[0]
+        .node_script("differential.mjs", &args)
+        .status(0)
+        .says("fail 0");
 }

@@ -9,7 +9,14 @@ use serde_json::json;
 use super::{Language, in_both_languages, in_repository};
 use crate::support::{Run, Sandbox};
 
-in_both_languages!(bitcoin, gists, git_history, library, reading_time);
+in_both_languages!(
+    bitcoin,
+    gists,
+    git_history,
+    ibm_cloud,
+    library,
+    reading_time
+);
 
 /// Answers one request with each reply in turn, and gives back the requests.
 pub fn serve(replies: &'static [&'static str]) -> (String, JoinHandle<Vec<String>>) {
@@ -184,6 +191,29 @@ fn library(language: Language) {
         requests[1].ends_with(r#"{"isbn":"978","days":7}"#),
         "{requests:?}"
     );
+}
+
+fn ibm_cloud(language: Language) {
+    let (url, api) = serve(&[
+        r#"{"access_token":"minted.token.1","expires_in":3600}"#,
+        r#"{"next_url":null,"resources":[{"name":"orders-db","crn":"x"}]}"#,
+    ]);
+    let [iam, resources] = ["IAM_URL", "RESOURCE_API"].map(|name| format!("{name}={url}"));
+    let flags = [
+        "--env",
+        &iam,
+        "--env",
+        &resources,
+        "--env",
+        "IBMCLOUD_API_KEY=hunter2-key",
+    ];
+    create("ibm-cloud", language, &flags)
+        .call("ibm-cloud", "list_service_instances", &json!({}))
+        .status(0)
+        .says(r#"{"next_url":null,"resources":[{"name":"orders-db"}]}"#);
+    let requests = api.join().unwrap();
+    assert!(requests[0].ends_with("grant-type%3Aapikey&apikey=hunter2-key"));
+    assert!(requests[1].contains("authorization: Bearer minted.token.1"));
 }
 
 fn reading_time(language: Language) {

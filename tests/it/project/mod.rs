@@ -11,7 +11,9 @@ mod real_clients;
 mod remote;
 mod search;
 mod spec_tests;
+mod stock;
 mod sync;
+mod upgrade;
 mod upkeep;
 
 use std::path::{Path, PathBuf};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Language, RUST, TYPESCRIPT, behaviour, files_below, in_both_languages};
+use super::{Language, RUST, TYPESCRIPT, behaviour, files_below, in_both_languages, in_repository};
 use crate::support::{Run, Sandbox, node_tools};
 
 const HOSTED: &str = "https://mcp.example.com/mcp";
@@ -31,6 +31,7 @@ fn serves_its_tools_behind_guards_and_limits(language: Language) {
     for (script, args) in [
         ("behaviour.mjs", &["http"][..]),
         ("behaviour.mjs", &["http", "2026-07-28"]),
+        ("credentials.mjs", &["http"]),
         ("remote.mjs", &[project.to_str().unwrap()]),
     ] {
         let args = [&[config.to_str().unwrap()], args].concat();
@@ -62,6 +63,22 @@ mod conforms_and_signs_in_with_oauth {
         let project = sandbox.project("behaviour");
         let spec = sandbox.read(project.join("mcp-tools.yaml"));
         let (tools, rest) = spec.split_at(spec.find("\nresources:").unwrap());
+        let fixtures = sandbox.read(in_repository("tests/behaviour/conformance.yaml"));
+        let names = fixtures
+            .lines()
+            .filter_map(|line| line.strip_prefix("  - name: "));
+        for (name, model) in names
+            .map(|name| (name, "ask"))
+            .chain([("test_tool_with_progress", "count")])
+        {
+            let file = |stem| project.join(format!("src/tools/{stem}.{}", language.extension));
+            let types = ["types/", "types::"].into_iter();
+            let code = types.fold(sandbox.read(file(model)), |code, folder| {
+                code.replace(&format!("{folder}{model}"), &format!("{folder}{name}"))
+            });
+            sandbox.write(file(name), code);
+        }
+        let tools = format!("{tools}{fixtures}  - name: test_tool_with_progress\n");
         let described = tools.replace("\n  - name:", "\n  - description: A tool.\n    name:");
         sandbox.write(project.join("mcp-tools.yaml"), described + rest);
         sandbox

@@ -150,3 +150,46 @@ fn an_unquoted_value_of_several_lines_is_refused_at_its_line() {
         sync().status(0);
     }
 }
+
+#[test]
+fn generated_files_survive_a_formatter_with_other_settings() {
+    for language in [super::TYPESCRIPT, super::RUST] {
+        let sandbox = Sandbox::new();
+        let new = [
+            "new",
+            "s",
+            "--dir",
+            ".",
+            "--no-build",
+            "--lang",
+            language.name,
+        ];
+        sandbox.run(&new).status(0);
+        let generated = || {
+            let files = super::files_below(&sandbox.work.join("s/src/generated"));
+            Vec::from_iter(files.iter().map(|file| sandbox.read(file)))
+        };
+        let before = generated();
+        let mut formatter = if language == super::RUST {
+            let mut rustfmt = sandbox.program("rustfmt");
+            rustfmt.args(
+                "--edition 2024 --config hard_tabs=true,max_width=70 s/src/main.rs".split(' '),
+            );
+            rustfmt
+        } else {
+            let mut prettier = sandbox.program("node");
+            prettier
+                .arg(crate::support::node_tools().join("node_modules/prettier/bin/prettier.cjs"));
+            prettier.args(
+                "--write --no-semi --single-quote --use-tabs --print-width 120 s/src".split(' '),
+            );
+            prettier
+        };
+        crate::support::Run::of(&mut formatter).status(0);
+        let formatted = generated();
+        assert_ne!(formatted, before);
+        sandbox.run(&["sync", "s", "--no-build"]).status(0);
+        sandbox.run(&["sync", "s", "--check"]).status(0);
+        assert_eq!(generated(), formatted);
+    }
+}

@@ -1,0 +1,9 @@
+import type { Handler } from "../generated/types/delete_item.js";
+
+export const handler: Handler = async ({ sku }, { state, confirm }) => {
+  const count = state.count(sku);
+  if (!(await confirm(`Delete ${sku}? ${count} are in stock.`)))
+    return `Kept ${sku}.`;
+  state.db.run("DELETE FROM items WHERE sku = ?", sku);
+  return `Deleted ${sku}.`;
+};
