@@ -119,7 +119,7 @@ for (const version of [undefined, MODERN]) {
     assert.deepEqual(JSON.parse(content[0].text), [
       "johndoe",
       "bob",
-      SCOPES,
+      [ENTRA_SCOPE, ...SCOPES],
       "docs",
     ]);
     await client.close();

@@ -212,7 +212,7 @@ fn the_documented_workflows_pass_actionlint() {
         // As a local action, its inputs are checked too.
         sandbox.write(
             format!(".github/workflows/local-{index}.yml"),
-            workflow.replace("OWNER/bob-mcp@v0.1.0", "./"),
+            workflow.replace("OWNER/bob-mcp@v0.2.0", "./"),
         );
     }
     Run::of(&mut sandbox.program(actionlint)).status(0);

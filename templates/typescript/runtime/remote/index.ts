@@ -82,5 +82,7 @@ async function drain(
   // Node closes the idle connections, but would wait for one that has never been used.
   for (const socket of sockets) if (socket.bytesRead === 0) socket.destroy();
   server.close(() => runtime.exit());
+  // An event stream that had begun could not tell its client to close the connection.
+  setInterval(() => server.closeIdleConnections(), QUIET_MS);
   setTimeout(() => runtime.exit(), limitMs);
 }
