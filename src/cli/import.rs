@@ -349,8 +349,9 @@ fn summarize(imported: &Imported, target: Option<&Path>) {
         output::step(kind, &format!("{name} {state}"));
     }
     if imported.is_too_large() {
-        let warning = Diagnostic::warning("this is more than a model handles well");
-        let help = "keep what you need, with `--tag`, `--path`, `--method` or `--operation` for a document";
+        let warning = Diagnostic::warning("as one list, this is more than a model handles well");
+        let help = "keep what you need, with `--tag`, `--path`, `--method` or `--operation` for a document\n\
+            or set `discovery: search`, which is the default once the list takes 100,000 bytes";
         output::diagnostics(&[warning.help(help)]);
     }
 }

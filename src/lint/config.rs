@@ -11,6 +11,8 @@ pub struct Config {
     pub min_score: u8,
     /// The most tokens that a tool list should cost.
     pub token_budget: usize,
+    /// The size from which a client refuses a tool list.
+    pub max_list_bytes: usize,
     /// `None` switches a rule off.
     pub(super) levels: Vec<(&'static str, Option<Severity>)>,
     pub(super) ignores: Vec<Ignore>,
@@ -31,6 +33,7 @@ impl Default for Config {
             clients: Vec::new(),
             min_score: 0,
             token_budget: 10_000,
+            max_list_bytes: crate::spec::limits::BOB_TOOL_LIST,
             levels: Vec::new(),
             ignores: Vec::new(),
         }

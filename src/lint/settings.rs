@@ -6,7 +6,14 @@ use super::rules::{self, Rule};
 use crate::diagnostic::{Diagnostic, Error, Location, Result, Severity};
 use crate::document::{Document, Node};
 
-const KEYS: &[&str] = &["clients", "min-score", "token-budget", "rules", "ignore"];
+const KEYS: &[&str] = &[
+    "clients",
+    "max-list-bytes",
+    "min-score",
+    "token-budget",
+    "rules",
+    "ignore",
+];
 /// The clients that a project can name.
 pub const CLIENTS: [&str; 8] = [
     "bob",
@@ -85,6 +92,9 @@ impl Reader {
         }
         if let Some(score) = self.number(table, "min-score", 100) {
             self.config.min_score = score as u8;
+        }
+        if let Some(bytes) = self.number(table, "max-list-bytes", 100_000_000) {
+            self.config.max_list_bytes = bytes as usize;
         }
         if let Some(tokens) = self.number(table, "token-budget", 10_000_000) {
             self.config.token_budget = tokens as usize;

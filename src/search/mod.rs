@@ -34,6 +34,7 @@ pub use offer::{OWN_NAMES, Offer};
 pub const CATALOG_CURSOR: &str = "bob-mcp/catalogCursor";
 
 const TOOLS: &str = include_str!("tools.yaml");
+const EMPTY_LIST: &str = r#"{"tools":[]}"#;
 /// How much of the description of `search_tools` may go to the groups' names, in bytes.
 const GROUP_NAMES: usize = 1500;
 
@@ -59,12 +60,23 @@ impl Search {
 /// What the spec asks for, or else search for a list that Bob would refuse.
 pub fn discovery(spec: &Spec) -> Discovery {
     spec.discovery.unwrap_or_else(|| {
-        if list_bytes(spec.tools.iter().map(Tool::definition)) < limits::BOB_TOOL_LIST {
+        if fitting(&spec.tools, limits::BOB_TOOL_LIST) == spec.tools.len() {
             Discovery::List
         } else {
             Discovery::Search
         }
     })
+}
+
+/// How many of the tools, from the first on, make a list of under `limit` bytes.
+pub fn fitting<'a>(tools: impl IntoIterator<Item = &'a Tool>, limit: usize) -> usize {
+    // The first tool has no comma before it.
+    let mut size = EMPTY_LIST.len() - 1;
+    let fits = |tool: &&Tool| {
+        size += tool.definition().to_string().len() + 1;
+        size < limit
+    };
+    tools.into_iter().take_while(fits).count()
 }
 
 /// The size of a `tools/list` result with these definitions, as compact JSON.
@@ -73,7 +85,7 @@ pub fn list_bytes(definitions: impl IntoIterator<Item = impl Borrow<Value>>) -> 
         .into_iter()
         .map(|tool| tool.borrow().to_string().len());
     let with_commas: usize = sizes.map(|size| size + 1).sum();
-    r#"{"tools":[]}"#.len() + with_commas.saturating_sub(1)
+    EMPTY_LIST.len() + with_commas.saturating_sub(1)
 }
 
 fn own_tools(spec: &Spec, groups: &[Group]) -> Result<Vec<Tool>> {

@@ -24,6 +24,7 @@ mod enum_missing;
 mod enum_repeated;
 mod hidden_text;
 mod injected_instruction;
+mod list_too_large;
 mod low_score;
 pub(super) mod name_conflict;
 mod name_duplicate;
@@ -98,6 +99,7 @@ pub static ALL: &[&Rule] = &[
     &enum_repeated::RULE,
     &hidden_text::RULE,
     &injected_instruction::RULE,
+    &list_too_large::RULE,
     &low_score::RULE,
     &name_conflict::RULE,
     &name_duplicate::RULE,

@@ -3,7 +3,8 @@ use crate::diagnostic::Severity;
 use crate::lint::ToolScore;
 use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::subject::Server;
-use crate::spec::limits;
+use crate::search;
+use crate::spec::{Discovery, limits};
 
 pub static RULE: Rule = Rule {
     name: "token-budget",
@@ -29,9 +30,16 @@ pub static RULE: Rule = Rule {
 };
 
 fn check(server: &Server<'_>, scores: &[ToolScore], found: &mut Vec<Finding>) {
-    let (tools, budget) = (&server.spec.tools, server.config.token_budget);
-    let costs = || scores.iter().map(|score| score.tokens);
-    let Some((most, dearest)) = costs().zip(tools).max_by_key(|&(cost, _)| cost) else {
+    let budget = server.config.token_budget;
+    // A tool behind a search costs nothing until it is found.
+    let searches = search::discovery(server.spec) == Discovery::Search;
+    let all = scores
+        .iter()
+        .map(|score| score.tokens)
+        .zip(&server.spec.tools);
+    let tools: Vec<_> = all.filter(|(_, tool)| tool.listed || !searches).collect();
+    let costs = || tools.iter().map(|&(cost, _)| cost);
+    let Some((most, dearest)) = tools.iter().max_by_key(|(cost, _)| cost) else {
         return;
     };
     let message = match costs().sum::<usize>() {
@@ -46,7 +54,7 @@ fn check(server: &Server<'_>, scores: &[ToolScore], found: &mut Vec<Finding>) {
         _ => return,
     };
     let help = format!(
-        "drop tools or split the server; the largest is `{}`, at about {most} tokens",
+        "drop tools, or set `discovery: search`; the largest is `{}`, at about {most} tokens",
         excerpt(&dearest.name)
     );
     let pointer = dearest

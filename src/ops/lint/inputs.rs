@@ -13,7 +13,7 @@ use crate::document::{Document, Syntax};
 use crate::import::files::Disk;
 use crate::lint::Config;
 use crate::project::{nearest_settings, read_resources, read_spec};
-use crate::spec::{FILE_STEM, Spec};
+use crate::spec::{Discovery, FILE_STEM, Spec};
 
 pub struct Inputs {
     pub specs: Vec<Input>,
@@ -170,11 +170,16 @@ impl Inputs {
             _ => display_name(file.strip_prefix(".").unwrap_or(file)),
         };
         let source = Source::decode(name, &read_bytes(file)?)?;
-        let (spec, _) = read_spec(
+        let (mut spec, _) = read_spec(
             Document::from_source(source)?,
             path.as_deref().unwrap_or(file),
             &Disk,
         )?;
+        // A saved reply is some server's list as it stands, and will not switch to search.
+        let is_own = spec.name.is_some() || file.file_stem().is_some_and(|stem| stem == FILE_STEM);
+        if !is_own && spec.tools.iter().all(|tool| tool.action.is_none()) {
+            spec.discovery.get_or_insert(Discovery::List);
+        }
         // What `new` would refuse must not pass here.
         if let Some(folder) = file.parent().filter(|_| path.is_some()) {
             read_resources(&spec, folder)?;

@@ -21,7 +21,10 @@ fn list(tools: &[Value], gap: impl Fn(usize) -> String) -> String {
     let items: Vec<_> = items
         .map(|(index, tool)| format!("{}{tool}", gap(index)))
         .collect();
-    format!("[{}]", items.join(", "))
+    format!(
+        r#"{{"discovery": "search", "tools": [{}]}}"#,
+        items.join(", ")
+    )
 }
 
 #[test]

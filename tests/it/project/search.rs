@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{Language, RUST, TYPESCRIPT, in_both_languages, in_repository};
-use crate::support::{Run, Sandbox};
+use crate::support::{Run, Sandbox, corpus};
 
 in_both_languages!(the_official_client_searches_describes_and_calls);
 
@@ -266,7 +266,7 @@ fn a_large_server_switches_by_itself_and_a_kept_list_is_a_finding() {
     change(&sandbox, "large", "tools:", "discovery: list\ntools:")
         .status(0)
         .says("100 tools in 1");
-    assert!(is_reported(checks[0]));
+    assert_eq!(checks.map(is_reported), [true; 3]);
     let files = super::files_below(&project.join("src"));
     assert!(files.iter().all(|file| {
         !file
@@ -275,4 +275,73 @@ fn a_large_server_switches_by_itself_and_a_kept_list_is_a_finding() {
             .to_string_lossy()
             .contains("search")
     }));
+}
+
+/// Kubernetes, Instana and Gitea, each from its document with default flags.
+fn real_apis_register_and_answer(language: Language) {
+    let folder = corpus("openapi").expect("BOB_MCP_CORPUS is not set");
+    let sandbox = Sandbox::new();
+    for (name, file, query, path) in [
+        (
+            "kubernetes",
+            "kubernetes-swagger2.json",
+            "list the cluster's nodes",
+            "/api/v1/nodes",
+        ),
+        (
+            "instana",
+            "ibm-instana.yaml",
+            "show all releases",
+            "/api/releases",
+        ),
+        (
+            "gitea",
+            "gitea-swagger2.json",
+            "who am I logged in as",
+            "/user",
+        ),
+    ] {
+        let document = folder.join(file);
+        let new = [
+            "new",
+            name,
+            "--spec",
+            document.to_str().unwrap(),
+            "--lang",
+            language.name,
+        ];
+        sandbox
+            .run(&new)
+            .status(0)
+            .says("to tool search")
+            .says("Registered");
+        let config = sandbox.global_config();
+        let manifest = sandbox.project(name).join("src/generated/server.json");
+        let args = [
+            config.to_str().unwrap(),
+            name,
+            manifest.to_str().unwrap(),
+            query,
+            path,
+        ];
+        print!(
+            "{}",
+            sandbox
+                .node_script("search-real.mjs", &args)
+                .status(0)
+                .stdout
+        );
+    }
+}
+
+#[test]
+#[ignore = "slow, and needs BOB_MCP_CORPUS"]
+fn real_apis_in_typescript() {
+    real_apis_register_and_answer(TYPESCRIPT);
+}
+
+#[test]
+#[ignore = "slow, and needs BOB_MCP_CORPUS"]
+fn real_apis_in_rust() {
+    real_apis_register_and_answer(RUST);
 }
