@@ -83,3 +83,11 @@ test("an open question fails when the input closes", async (t) => {
   assert.equal((await session.call("ask")).result.isError, true);
   await session.ended;
 });
+
+test("the server ends when its client is gone", async (t) => {
+  const { child, ended, call } = await start(t);
+  void call("whoami");
+  for (const pipe of [child.stdout, child.stderr]) pipe.destroy();
+  child.stdin.end();
+  assert.deepEqual(await ended, [0, null]);
+});

@@ -52,6 +52,7 @@ class Lines implements Transport {
   #chunks: Buffer[] = [];
   #length = 0;
   #hasEnded = false;
+  #isDone = false;
 
   constructor(private readonly onDone: () => void) {}
 
@@ -157,8 +158,9 @@ class Lines implements Transport {
   }
 
   #finishIfDone(): void {
+    if (!this.#hasEnded || this.#unanswered.size > 0 || this.#isDone) return;
+    this.#isDone = true;
     // The empty write is done once all before it are.
-    if (this.#hasEnded && this.#unanswered.size === 0)
-      writeProtocol("", () => this.onDone());
+    writeProtocol("", () => this.onDone());
   }
 }
