@@ -179,7 +179,8 @@ impl<'a> Param<'a> {
     /// True for a name such as `mode` or `chart_type`, which suggests a choice among a few values.
     pub fn is_choice(&self) -> bool {
         const CHOICES: &str = "type kind mode format status state level category action operation method \
-            strategy priority severity unit units period granularity direction order sort style visibility role";
+            strategy priority severity unit units period granularity direction order sort style visibility role \
+            scope alignment align preset encoding algorithm";
         self.is_free_text()
             && self.ends_with(CHOICES)
             && !self.words.has_any("mime content media date time")

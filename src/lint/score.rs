@@ -207,7 +207,10 @@ fn description(subject: &Subject<'_>) -> Score {
                 .any(|word| word.class.is(Class::TECHNICAL))
         };
         let gives_result = names_result || is_plain && result.earned == 0 && names_field();
-        let is_use = has_condition || is_plain || text.contains([';', '—']);
+        let is_use = has_condition
+            || is_plain
+            || text.contains([';', '—'])
+            || !is_opening && text.contains(':');
         result.is_stated |= names_result || is_plain;
         usage.is_stated |= is_use;
         let earlier = score.earnings.len();

@@ -38,6 +38,17 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             needs and what it returns";
         let is_verbatim = prose.words.iter().all(|word| name.has_stem(word.stem));
         found.push(Finding::new(Place::DESCRIPTION, message, help).note_unless(is_verbatim));
+    } else if prose.has(Class::IDEOGRAPH)
+        && prose.text.trim().chars().count() <= 2 * name.words.len()
+    {
+        // About two characters make a word, so there is room for no more than the name has.
+        let message = format!(
+            "\"{}\" is no longer than the name `{}`",
+            excerpt(prose.text),
+            excerpt(name.text)
+        );
+        let help = "add the scope, when to use it, what it needs and what it returns";
+        found.push(Finding::new(Place::DESCRIPTION, message, help).at_most(Severity::Note));
     }
 }
 

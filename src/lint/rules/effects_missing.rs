@@ -1,6 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place};
+use crate::lint::params::Param;
 use crate::lint::prose::{Class, Phrases};
 use crate::lint::subject::Subject;
 use crate::spec::Action;
@@ -11,7 +12,8 @@ pub static RULE: Rule = Rule {
     summary: "A tool destroys something and gives no warning",
     why: "The model decides from the description whether to ask before it calls. The rule speaks \
           when the name or an HTTP `DELETE` shows that the tool destroys something or runs any \
-          code or SQL, and neither the description nor a `destructiveHint` warns of it.",
+          code or SQL, and neither the description nor a `destructiveHint` warns of it; and when \
+          a tool writes a file and does not say whether it overwrites.",
     bad: "
 - name: purge_drafts
   description: Tidies the draft invoices of one customer.
@@ -31,6 +33,22 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         || matches!(&tool.action, Some(Action::Http(http)) if http.method == "DELETE");
     let runs_anything = subject.name.has_any("execute exec run eval")
         && subject.name.has_any("sql shell command script code bash");
+    let is_path = |param: &Param<'_>| param.is_top_level() && param.ends_with("path filename");
+    let writes_file =
+        subject.name.has_any("write save export") && subject.params.iter().any(is_path);
+    if writes_file
+        && subject.takes_advice()
+        && !subject
+            .texts()
+            .any(|(text, _)| text.has_any("overwrite overwritten replace exist append"))
+    {
+        let message = "nothing says what happens when the file exists";
+        found.push(Finding::new(
+            Place::DESCRIPTION,
+            message,
+            "say whether it is overwritten",
+        ));
+    }
     let is_marked = tool.annotation("destructiveHint").is_some()
         && (runs_anything || prose.has(Class::DESTROYS))
         || tool

@@ -34,12 +34,16 @@ pub static RULE: Rule = Rule {
     check: Check::Param(check),
 };
 
+static CODE: Phrases = Phrases::new("code");
 static TAKES_OTHERS: Phrases = Phrases::new("takes-other-values");
 /// Parameters of these names hold free text, whatever a list in their description says.
 const FREE: &str = "id ids name path file url uri query text content date time key filter code \
     expression value currency chain language country locale symbol version region bounds owner fields";
 
 fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    if let Some(finding) = codes(param) {
+        return Some(finding);
+    }
     let is_text_list = param
         .get("items")
         .is_some_and(|items| *items == serde_json::json!({ "type": "string" }));
@@ -73,6 +77,29 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     })
 }
 
+/// Numbers that each stand for a choice, as in "0: by road, 1: on foot".
+fn codes(param: &Param<'_>) -> Option<Finding> {
+    let is_open =
+        (param.is_free_text() || param.is_number()) && !param.has_any(&["enum", "maximum"]);
+    let prose = param
+        .description
+        .as_ref()
+        .filter(|prose| is_open && prose.has(Class::NUMBER))?;
+    let codes: Vec<&str> = CODE
+        .matches(&prose.lower)
+        .map(|found| found.captured())
+        .collect();
+    (codes.len() >= 3 || codes.len() == 2 && param.is_choice()).then(|| {
+        let message = format!("`{}` lists its codes only in prose", excerpt(param.name));
+        let finding = Finding::new(
+            param.description_place(),
+            message,
+            format!("add an `enum` with {}", listing(&codes)),
+        );
+        finding.about(param.path()).at_most(Severity::Note)
+    })
+}
+
 /// False for a list of the forms that a value may take, as in "(name or ID)".
 fn is_of_values(param: &Param<'_>, offer: &Offer<'_>) -> bool {
     let words = Prose::new(offer.words);
@@ -99,7 +126,7 @@ fn is_of_values(param: &Param<'_>, offer: &Offer<'_>) -> bool {
         && (offer.is_quoted
             || offer.is_framed
             || offer.words.contains(" or ")
-            || offer.values.len() > 2);
+            || offer.values.len() > 2 && !words.has_any("and"));
     let stands_alone = offer.is_framed && !param.ends_with(FREE) && !offer.words.contains('/');
     let is_about_unsetting = words.has_any("null omit empty") && offer.values.len() == 2;
     !is_about_unsetting

@@ -33,8 +33,10 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         .next()
         .filter(|_| param.is_choice() && !param.shows_example())?;
     let gives_values = |prose: &Prose<'_>| {
-        prose.text.contains([':', '(', '\n'])
-            || !prose.may_be_english()
+        prose
+            .text
+            .contains([':', '(', '\n', '：', '（', '、', '，', '/'])
+            || !prose.may_be_english() && prose.text.contains(|c: char| c.is_ascii_alphanumeric())
             || !claims::offers(prose).is_empty()
             || mentions(prose.text).any(|mention| mention.is_identifier())
             || prose.has_any("free any custom default see")
@@ -49,7 +51,8 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         "add an `enum`, or give examples if any text will do",
     );
     // The tool's description may give the values without naming the parameter.
-    let is_sure = param.is_required
+    let is_sure = subject.is_english
+        && param.is_required
         && param.is_top_level()
         && claims::offers(&subject.description)
             .iter()

@@ -1,6 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
+use crate::lint::params::Param;
 use crate::lint::prose::{Class, Prose, Word};
 use crate::lint::subject::Subject;
 
@@ -10,7 +11,8 @@ pub static RULE: Rule = Rule {
     summary: "A tool's name and description say opposite things",
     why: "The description was usually copied from another tool. A model that believes it deletes \
           what it meant to create. The rule compares the verb in the name with the description's \
-          first word, and is silent when the description also has the name's verb or a synonym.",
+          first word, and is silent when the description also has the name's verb or a synonym. \
+          It also reads the end of an ID's description, as in \"The order to delete\".",
     bad: "
 - name: cancel_invoice
   description: Creates a draft invoice for one customer. Returns its number.
@@ -60,6 +62,48 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         let help = "describe what this tool does, or correct its name";
         found.push(Finding::new(Place::DESCRIPTION, message, help).on_words(verb));
     }
+    found.extend(
+        subject
+            .params
+            .iter()
+            .filter_map(|param| copied_text(subject, param)),
+    );
+}
+
+/// A parameter's text that ends with another action than the tool's, as "The order to delete" does
+/// in `get_order`.
+fn copied_text(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    let (prose, verb) = (
+        param.description.as_ref()?,
+        subject.name.word(subject.name.first_verb()?),
+    );
+    let [.., to, last] = prose.words[..] else {
+        return None;
+    };
+    let group = |verb: &str| {
+        [READ, CREATE, DELETE, UPDATE]
+            .into_iter()
+            .position(|all| all.split(' ').any(|own| own == verb))
+    };
+    let is_other =
+        group(verb)? != group(prose.word(&last))? && !subject.description.has_stem(last.stem);
+    // A tool that creates something may well read another thing to do so.
+    let is_of_thing =
+        param.is_top_level() && prose.word(&to) == "to" && group(verb) != group("create");
+    (is_other && is_of_thing && param.ends_with("id uuid name path number key")).then(|| {
+        let words = &prose.text[to.start..last.end];
+        let message = format!(
+            "`{}` says \"{words}\", which `{}` does not do",
+            excerpt(param.name),
+            excerpt(subject.name.text)
+        );
+        Finding::new(
+            param.description_place(),
+            message,
+            "describe what this tool does with it",
+        )
+        .on_words(words)
+    })
 }
 
 /// The description's first word, if it contradicts the tool's name.

@@ -12,7 +12,8 @@ pub static RULE: Rule = Rule {
     why: "A model that is not told will send \"next Monday\", seconds where milliseconds are \
           meant, or the item before the right one. A `format`, a `pattern`, a `minimum`, an \
           example, or a unit in the name or the text is enough. It is a note for a nested \
-          parameter.",
+          parameter, for a colour, a phone number, a line or a row, and for a text that is not \
+          in English.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -40,11 +41,16 @@ const LENGTH_UNITS: &str =
     "m km metre meter kilometre kilometer mile feet foot pixel px point unit degree";
 
 fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    // In another language, a format or a unit would show as digits, Latin letters or brackets.
     let is_english = param.statements().all(|said| said.prose.may_be_english());
+    let is_bare = |text: &str| {
+        !text.contains(|c: char| c.is_ascii_alphanumeric() || "(（:：秒米分時时天".contains(c))
+    };
+    let can_judge = is_english || param.statements().all(|said| is_bare(said.prose.text));
     param
         .statements()
         .next()
-        .filter(|_| is_english && param.choices().is_empty())?;
+        .filter(|_| can_judge && param.choices().is_empty())?;
     let in_own =
         |test: &dyn Fn(&Prose<'_>) -> bool| param.statements().any(|said| test(said.prose));
     let in_any = |test: &dyn Fn(&Prose<'_>) -> bool| subject.texts().any(|(prose, _)| test(prose));
@@ -75,6 +81,23 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             "a date or time with no format",
             "add `format: date` or `format: date-time`, or show an example",
         ))?
+    } else if param.is_free_text()
+        && !param.shows_example()
+        && !in_own(&|prose| {
+            prose.has(Class::NUMBER | Class::FORMAT) || prose.has_any("format rgb css code")
+        })
+    {
+        match () {
+            () if param.ends_with("color colour") => (
+                "a colour with no format",
+                "show an example, such as #ff8800",
+            ),
+            () if param.ends_with("phone number") && in_own(&|prose| prose.has_any("phone")) => (
+                "a phone number with no format",
+                "name the format, such as E.164",
+            ),
+            () => return None,
+        }
     } else if !param.is_number() {
         return None;
     } else if param.ends_with("timeout duration delay interval ttl timestamp") && lacks(TIME_UNITS)
@@ -88,7 +111,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             "a distance with no unit",
             "name the unit, as in \"in metres\"",
         )
-    } else if param.ends_with("index idx")
+    } else if param.ends_with("index idx line row col column")
         && !param.has_any(&["minimum", "exclusiveMinimum", "default"])
     {
         let is_stated = in_own(&|prose| INDEX_BASE.is_match(&prose.lower))
@@ -105,10 +128,9 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         format!("`{}` is {fault}", excerpt(param.name)),
         help,
     );
-    Some(
-        finding
-            .on_key()
-            .about(param.path())
-            .note_unless(param.is_top_level()),
-    )
+    Some(finding.on_key().about(param.path()).note_unless(
+        param.is_top_level()
+            && is_english
+            && !param.ends_with("color colour phone number line row col column"),
+    ))
 }

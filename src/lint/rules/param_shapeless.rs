@@ -33,12 +33,6 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     let value = items.unwrap_or(param.inner);
     let is_open = value["type"] == "object"
         || items.is_some_and(|items| items.as_object().is_some_and(|map| map.is_empty()));
-    let is_json_text = param.is_free_text()
-        && param.statements().any(|said| {
-            ["json string", "json object", "json-encoded", "as json"]
-                .iter()
-                .any(|it| said.prose.lower.contains(it))
-        });
     let has_shape = || {
         schema::properties(value).next().is_some()
             || value["additionalProperties"].get("type").is_some()
@@ -51,7 +45,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             })
             || subject.description.text.contains('{')
     };
-    ((is_open || is_json_text) && param.is_top_level() && !has_shape()).then(|| {
+    (is_open && param.is_top_level() && !has_shape()).then(|| {
         let message = format!("nothing says what goes in `{}`", excerpt(param.name));
         Finding::new(
             param.place(),

@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     summary: "A parameter's type disagrees with its keywords or its text",
     why: "Validators ignore a keyword that is meant for another type, such as `properties` on a \
           string, and Gemini refuses it. The model cannot tell which of the two to believe. A \
-          string that its text calls a list or a flag is a note.",
+          string that its text calls a list, an object, a flag or a count is a note.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -30,6 +30,7 @@ pub static RULE: Rule = Rule {
 
 static SAYS_ARRAY: Phrases = Phrases::new("says-array");
 static SAYS_BOOLEAN: Phrases = Phrases::new("says-boolean");
+static SAYS_JSON: Phrases = Phrases::new("says-json");
 static SAYS_ENCODED: Phrases = Phrases::new("says-encoded");
 
 /// Keywords, and the types that they apply to.
@@ -68,10 +69,12 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     let meant = match () {
         () if SAYS_ARRAY.is_match(text) && !SAYS_ENCODED.is_match(text) => "an array",
         () if SAYS_BOOLEAN.is_match(text) && !param.shows_example() => "a boolean",
+        () if param.ends_with("limit count") && text.contains("number of") => "a number",
+        () if SAYS_JSON.is_match(text) => "a JSON object",
         () => return None,
     };
     let message = format!("`{}` is a string, and its text describes {meant}", name());
-    let help = "correct the `type`, or say how to write the value as a string";
+    let help = "give it that `type`: models make mistakes when they write one type inside another";
     Some(
         Finding::new(param.description_place(), message, help)
             .about(param.path())

@@ -62,7 +62,11 @@ impl Code {
             words: Vec::new(),
             by_key: HashMap::default(),
         };
-        for (file, source) in sources.into_iter().enumerate() {
+        // A TypeScript declaration file has every name, and defines none.
+        let sources = sources
+            .into_iter()
+            .filter(|source| !source.name().ends_with(".d.ts"));
+        for (file, source) in sources.enumerate() {
             let first = code.words.len();
             for (key, span) in words(source.text()) {
                 code.by_key.entry(key).or_default().push(code.words.len());

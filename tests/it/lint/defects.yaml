@@ -506,11 +506,14 @@ param-restates-name:
   caught: [{ param: { type: string, description: The planted. } }]
 param-format:
   caught:
+    - input: { properties: { tag_color: { type: string, description: How to paint the tag. } } }
+    - input: { properties: { radius: { type: number, description: 搜索半径 } } }
     - input: { properties: { sowDate: { type: string, description: When the crop went in. } } }
     - input: { properties: { sow_timeout: { type: integer, description: How long to wait. } } }
 name-conflict:
   caught:
     - { name: delete_pen, description: Creates a pen for lambs. }
+    - input: { properties: { pen_id: { type: string, description: The pen to delete. } } }
     - { name: unlock_gate, description: Locks the farm's gate. }
     - { name: disable_pump, description: This tool enables the pump. }
   spared:
@@ -524,9 +527,22 @@ range-in-prose:
     - param: { type: integer, description: Rows to read; 5-10 is recommended. }
 required-missing:
   caught:
+    - { name: get_pen_log, input: { required: [farm], properties: { penId: { type: string, description: Whose log. } } } }
     - { name: delete_pen, input: { properties: { pen_id: { type: string, description: The pen to take down. } } } }
+unknown-key:
+  caught: [{ param: { type: string, description: The crop., optional: true } }]
+  spared: [{ param: { type: string, description: The crop., nullable: true, x-order: 1 } }]
+type-conflict:
+  caught:
+    - param: { type: string, description: Whether to round the weights. }
+    - param: { type: string, description: Options as a JSON string. }
+effects-missing:
+  caught:
+    - { name: run_sql, description: Runs a statement on the farm's database. }
+    - { name: save_report, input: { properties: { path: { type: string, description: Where it goes. } } } }
 enum-in-prose:
   caught:
+    - param: { type: integer, description: "Scale to read (0: barn, 1: field, 2: mill)" }
     - param: { type: array, items: { type: string }, description: "Valid values are wheat, rye, oats." }
     - param: { type: string, description: "One of: open, closed." }
     - param: { type: string, description: "Must be 'asc' or 'desc'." }

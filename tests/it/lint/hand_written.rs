@@ -290,3 +290,52 @@ fn a_source_file_as_input_gets_the_command_to_use() {
         .status(2)
         .says("bob-mcp lint -- python server.py");
 }
+
+#[test]
+fn go_strings_and_struct_tags_are_found() {
+    use bob_mcp::lint::{Code, Config, check, place_in_source};
+    let go = r#"package main
+
+type TripArgs struct {
+	Limit int    `json:"limit" jsonschema:"Most trips to return."`
+	Kind  string `json:"kind,omitempty"`
+}
+
+func tools() {
+	add(mcp.NewTool("count_vans",
+		mcp.WithDescription("Counts the parked vans. "+
+			"Call fetch_route first."),
+		mcp.WithString("mode", mcp.Required()),
+	))
+	addTyped[TripArgs](&mcp.Tool{Name: "list_trips", Description: `Lists today's trips.`})
+}
+"#;
+    let tools = r#"
+- name: count_vans
+  description: Counts the parked vans. Call fetch_route first.
+  inputSchema: { properties: { mode: { type: string } } }
+- name: list_trips
+  description: Lists today's trips.
+  inputSchema: { properties: { kind: { type: string } } }
+"#;
+    let list: serde_json::Value = super::document("t.yaml", tools).value().clone();
+    let spec = super::read(
+        "<server>",
+        &format!("{:#}", serde_json::json!({ "tools": list })),
+    );
+    let mut checked = check(&spec, &Config::default());
+    let code = Code::new(vec![bob_mcp::diagnostic::Source::new("main.go", go)]);
+    place_in_source(&spec, &mut checked, &code, None);
+    let lines = checked
+        .findings
+        .iter()
+        .map(|it| (it.rule.unwrap(), it.location.as_ref().unwrap().start().line));
+    assert_eq!(
+        lines.collect::<Vec<_>>(),
+        [
+            ("unknown-tool", 11),
+            ("param-undescribed", 12),
+            ("param-undescribed", 5)
+        ]
+    );
+}
