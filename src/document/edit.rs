@@ -62,7 +62,7 @@ impl Node<'_> {
         let key = anchor.key_location();
         let line = source.line_span(key.start().line);
         let indent = &source.text()[line.start..key.span.start];
-        let line_break = if source.text().contains("\r\n") {
+        let line_break = if source.text()[source.line_span(1).end..].starts_with('\r') {
             "\r\n"
         } else {
             "\n"

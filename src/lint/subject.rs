@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use foldhash::{HashMap, HashSet};
+use heck::ToSnakeCase;
 use serde_json::Value;
 
 use super::Config;
@@ -38,6 +39,7 @@ pub struct Subject<'a> {
     pub params: Vec<Param<'a>>,
     /// The names that stand out, each with the index of the parameter whose text holds it.
     mentions: Vec<(Mention<'a>, Option<usize>)>,
+    own_names: OnceLock<HashSet<String>>,
 }
 
 impl<'a> Server<'a> {
@@ -167,6 +169,7 @@ impl<'a> Subject<'a> {
             is_english: description.is_english(),
             params,
             mentions: names,
+            own_names: OnceLock::new(),
             description,
             schemas,
         }
@@ -191,16 +194,24 @@ impl<'a> Subject<'a> {
 
     /// True for one of the tool's own properties or listed values, in or out.
     pub fn has_name(&self, name: &str) -> bool {
-        // The manuals of APIs with `PascalCase` fields often write them in `snake_case`.
-        let is_same = |own: &str| {
-            own.eq_ignore_ascii_case(name)
-                || own.starts_with(char::is_uppercase)
-                    && own.eq_ignore_ascii_case(&name.replace('_', ""))
+        let all = || {
+            let names = self
+                .schemas
+                .iter()
+                .flat_map(|schema| vocabulary(schema.value));
+            names
+                .flat_map(|own| {
+                    // The manuals of APIs with `PascalCase` fields often write them in `snake_case`.
+                    let snake_case = own
+                        .starts_with(char::is_uppercase)
+                        .then(|| own.to_snake_case());
+                    snake_case.into_iter().chain([own.to_lowercase()])
+                })
+                .collect()
         };
-        self.schemas
-            .iter()
-            .flat_map(|schema| vocabulary(schema.value))
-            .any(is_same)
+        self.own_names
+            .get_or_init(all)
+            .contains(&name.to_lowercase())
     }
 
     pub fn is_vague(&self) -> bool {

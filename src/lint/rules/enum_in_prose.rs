@@ -38,7 +38,7 @@ static CODE: Phrases = Phrases::new("code");
 static TAKES_OTHERS: Phrases = Phrases::new("takes-other-values");
 /// Parameters of these names hold free text, whatever a list in their description says.
 const FREE: &str = "id ids name path file url uri query text content date time key filter code \
-    expression value currency chain language country locale symbol version region bounds owner fields";
+    expression value currency chain language country locale symbol version region bounds owner fields duration timeout";
 
 fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     if let Some(finding) = codes(param) {
@@ -55,7 +55,7 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         offers.retain(|offer| offer.values.len() >= 2);
         // Several lists are for several cases.
         let [offer] = &offers[..] else { return None };
-        if !is_of_values(param, offer)
+        if !is_of_values(param, said.prose.text, offer)
             || is_text_list && !offer.is_closed
             || TAKES_OTHERS.is_match(&said.prose.lower)
         {
@@ -101,7 +101,7 @@ fn codes(param: &Param<'_>) -> Option<Finding> {
 }
 
 /// False for a list of the forms that a value may take, as in "(name or ID)".
-fn is_of_values(param: &Param<'_>, offer: &Offer<'_>) -> bool {
+fn is_of_values(param: &Param<'_>, text: &str, offer: &Offer<'_>) -> bool {
     let words = Prose::new(offer.words);
     let is_form = |word: &Word| {
         word.class
@@ -127,7 +127,13 @@ fn is_of_values(param: &Param<'_>, offer: &Offer<'_>) -> bool {
             || offer.is_framed
             || offer.words.contains(" or ")
             || offer.values.len() > 2 && !words.has_any("and"));
-    let stands_alone = offer.is_framed && !param.ends_with(FREE) && !offer.words.contains('/');
+    // A list in a later sentence is often about something else.
+    let is_early = text
+        .split(". ")
+        .next()
+        .is_some_and(|first| first.contains(offer.words));
+    let stands_alone =
+        is_early && offer.is_framed && !param.ends_with(FREE) && !offer.words.contains('/');
     let is_about_unsetting = words.has_any("null omit empty") && offer.values.len() == 2;
     !is_about_unsetting
         && (offer.is_closed || is_of_choice || stands_alone)

@@ -34,7 +34,7 @@ const OPPOSITES: &[(&str, &[&str])] = &[
     (READ, &["create insert", DELETE, "update edit modify set"]),
     (CREATE, &[DELETE, "list retrieve fetch search", UPDATE]),
     (DELETE, &[CREATE, READ]),
-    ("update edit modify set", &["create", DELETE, READ]),
+    ("update edit modify set change", &["create", DELETE, READ]),
 ];
 const PAIRS: &[[&str; 2]] = &[
     ["enable", "disable"],

@@ -24,6 +24,7 @@ const ITEMS: [&str; 9] = [
     "def", "async", "class", "function", "export", "fn", "pub", "func", "impl",
 ];
 const LONGEST_REGION: usize = 3000;
+const LONGEST_SIGNATURE: usize = 200;
 const MOST_REGIONS: usize = 40;
 
 /// One tool in the code. Positions are indexes of words.
@@ -31,6 +32,8 @@ pub struct Site<'c> {
     code: &'c Code,
     pub name: Option<Range<usize>>,
     pub description: Option<usize>,
+    /// The name of the Python function whose docstring the description is.
+    function: Option<usize>,
     /// The tool's own code and the definitions that it refers to, those with most parameters first.
     regions: Vec<Range<usize>>,
 }
@@ -94,9 +97,21 @@ impl<'c> Site<'c> {
         // Either may stand in several places, so each is sought near the other.
         let start = |words: &Option<Range<usize>>| words.as_ref().map(|words| words.start);
         let name = name(describe(start(&name(None))));
+        let description = describe(start(&name));
+        // A name that the code computes is not found, but a docstring still has its function's.
+        let function = |text: usize| {
+            let before = text.saturating_sub(LONGEST_SIGNATURE)..text;
+            let at = before.rev().find(|at| {
+                code.text(*at) == "def" && code.distance(*at, Some(text)) < usize::MAX
+            })?;
+            Some(at + 1)
+        };
         Self {
             code,
-            description: describe(start(&name)),
+            description,
+            function: description
+                .filter(|at| code.before(*at).trim_end().ends_with("\"\"\""))
+                .and_then(function),
             name,
             regions: Vec::new(),
         }
@@ -107,6 +122,7 @@ impl<'c> Site<'c> {
             .as_ref()
             .map(|name| name.start)
             .into_iter()
+            .chain(self.function.filter(|_| self.name.is_none()))
             .chain(self.description)
     }
 
