@@ -115,7 +115,7 @@ def lint(bench: Bench) -> None:
     if not environment.exists():
         run([sys.executable, "-m", "venv", environment])
         run([environment / "bin/pip", "install", "agent-friend==0.209.0"])
-    for count, rounds in [(10, 21), (5000, 9)]:
+    for count, rounds, goal in [(10, 21, 15), (200, 11, 15), (5000, 5, 5)]:
         file = inputs.save(bench.work / "lint.json", inputs.real_tools(bench.corpus, count))
         ours = partial(bench.run, ["lint", file], bench.work)
         # `grade` finds faults, scores and counts tokens, as `lint` does. `validate` only finds.
@@ -124,13 +124,13 @@ def lint(bench: Bench) -> None:
         theirs = [partial(run, [peer, job, file], may_find=True) for job in jobs]
         own, *others = in_turn(rounds, ours, *theirs)
         for job, other in zip(jobs, others, strict=True):
-            report(f"lint {count:,} tools", f"agent-friend {job}", 10, [own, other])
+            report(f"lint {count:,} tools", f"agent-friend {job}", goal, [own, other])
         as_json = in_turn(
             rounds,
             partial(bench.run, ["lint", file, "--format", "json"], bench.work),
             partial(run, [peer, "validate", file, "--json"], may_find=True),
         )
-        report(f"lint {count:,} tools, as JSON", "agent-friend validate", 10, as_json)
+        report(f"lint {count:,} tools, as JSON", "agent-friend validate", goal, as_json)
 
     longest = inputs.save(bench.work / "longest.json", inputs.real_tools(bench.corpus, 50_000))
     whole, tenth = in_turn(3, partial(bench.run, ["lint", longest], bench.work), ours)
@@ -173,6 +173,21 @@ def rust_builds(bench: Bench) -> None:
     shutil.rmtree(folder)
 
 
+def rust_api_build(bench: Bench) -> None:
+    folder = bench.fresh("rust-api")
+    cold = Bench(bench.binary, folder, None)
+    document = inputs.openapi(300) | {"servers": [{"url": NOWHERE}]}
+    new = ["--spec", inputs.save(folder / "api.json", document), "--lang", "rust", "--dir", "."]
+    cold.run(["new", "plain", *new, "--no-build"], folder)
+    run(["cargo", "fetch"], folder / "plain")
+    first = cold.run(["new", "first", *new, "--config", "mcp.json"], folder)
+    assert (folder / "first/src/generated/runtime/search").exists()
+    release = run(["cargo", "build", "--release"], folder / "plain")
+    job = "first Rust server with HTTP tools and search"
+    report(job, "`cargo build --release`", 2, [first, release])
+    shutil.rmtree(folder)
+
+
 def clients(bench: Bench) -> None:
     installer = install(bench, "installer", INSTALLER) / "node_modules/.bin/add-mcp"
     files = {
@@ -202,6 +217,7 @@ PARTS = {
     "start": start_up,
     "lint": lint,
     "rust": rust_builds,
+    "rust-api": rust_api_build,
     "clients": clients,
 }
 

@@ -7,6 +7,7 @@ Runs on Linux, with Rust, Node.js, git and GNU time.
 import argparse
 from pathlib import Path
 
+import first_call
 import peers
 import scaling
 import tool_search
@@ -16,6 +17,7 @@ from measure import run
 
 REPOSITORY = Path(__file__).resolve().parent.parent
 OWN_PARTS = {
+    "first-call": first_call.compare,
     "commands": scaling.commands,
     "calls": scaling.calls,
     "watch": watch.compare,
