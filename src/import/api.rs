@@ -288,14 +288,16 @@ pub fn is_document(document: &Document) -> bool {
     root.get("tools").is_none()
         && VERSION_KEYS
             .iter()
-            .any(|key| scalar_text(&root[key]).is_some())
+            .filter_map(|key| scalar_text(&root[key]))
+            .any(|version| version.trim().starts_with(|c: char| c.is_ascii_digit()))
 }
 
 fn version(document: &Document) -> Result<Version> {
     let root = document.root();
     let declared = VERSION_KEYS.iter().find_map(|key| root.get(key));
+    let declared = declared.filter(|node| !node.value().is_object());
     let Some(declared) = declared else {
-        let help = if root.get("tools").is_some() {
+        let help = if root.get("tools").or(root.get("openapi")).is_some() {
             "it is a spec already: give it to `bob-mcp new --spec`"
         } else {
             "name the file that has `openapi: 3.x` or `swagger: \"2.0\"` at its top"

@@ -36,7 +36,7 @@ pub fn place(server: &Server<'_>, rule: &Rule, tool: Option<usize>, finding: Fin
     let location = match &finding.mark {
         Mark::Value => document.locate(&pointer),
         Mark::Key => document.locate_key(&pointer),
-        Mark::Words(words) => finding::narrow(document.locate(&pointer), words),
+        Mark::Words(words) => finding::narrow(document.locate_words(&pointer, words), words),
         Mark::Exactly(location) => location.clone(),
     };
     let node_at = |place: Place| document.root().descend(&pointers(own, place).0).ok();
@@ -78,8 +78,9 @@ pub fn place(server: &Server<'_>, rule: &Rule, tool: Option<usize>, finding: Fin
     diagnostic.tool = tool.map(|index| tools[index].name.clone());
     diagnostic.pointer = Some(pointer);
     // An edit repeats the text that it changes, and no output may repeat a credential.
+    // Imported values are not spelt as the document spells them.
     diagnostic.edit = edit
-        .filter(|edit| credentials::find(&edit.text).is_empty())
+        .filter(|edit| !is_imported && credentials::find(&edit.text).is_empty())
         .map(Box::new);
     Placed {
         diagnostic,

@@ -147,7 +147,7 @@ fn check_kind(server: Node<'_>) -> Result<()> {
             "a linked spec cannot be read here",
             "give it to `bob-mcp new --spec` or `bob-mcp lint`",
         ),
-        _ if has("openapi") && has("tools") => (
+        _ if has("openapi") && (has("tools") || has("name")) => (
             "`openapi` is a map in a spec",
             "write it as in `openapi: { file: openapi.yaml, include: all }`",
         ),

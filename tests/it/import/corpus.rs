@@ -137,6 +137,9 @@ fn real_documents_build_and_send_valid_requests_in_both_languages() {
                 "spec.json",
             ])
             .status(0);
+        let mut spec: Value = serde_json::from_str(&sandbox.read("spec.json")).unwrap();
+        spec["discovery"] = "list".into();
+        sandbox.write("spec.json", spec.to_string());
         for language in ["typescript", "rust"] {
             let place = ["--lang", language, "--dir", language];
             sandbox

@@ -174,6 +174,14 @@ fn a_mistake_is_an_error_at_its_line_with_the_next_step() {
 }
 
 #[test]
+fn a_file_name_in_place_of_the_map_is_explained() {
+    let sandbox = linked("", "");
+    sandbox.write("mcp-tools.yaml", "name: zoo\nopenapi: api.yaml");
+    let run = sandbox.run(&["new", "--spec", "mcp-tools.yaml"]);
+    run.status(2).says("`openapi: { file: openapi.yaml");
+}
+
+#[test]
 fn import_writes_the_plain_spec_that_a_linked_one_stands_for() {
     let sandbox = linked(
         "",
