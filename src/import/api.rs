@@ -10,7 +10,7 @@ use super::files::{Disk, Files, normalize};
 use crate::diagnostic::{Diagnostic, Error, Location, Result, Source, display_name, read_bytes};
 use crate::document::Cut;
 use crate::document::{Document, Node, Syntax};
-use crate::spec::schema;
+use crate::schema;
 
 /// The longest chain of `$ref`s that is followed.
 pub const MOST_HOPS: usize = 64;

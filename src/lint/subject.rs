@@ -11,8 +11,9 @@ use super::finding::Place;
 use super::params::{self, Param};
 use super::prose::{Class, Mention, Prose, Sentence, Stem, Word, notable_mentions};
 use super::schemas::Subschema;
+use crate::schema;
 use crate::schema::list;
-use crate::spec::{Spec, Tool, schema};
+use crate::spec::{Spec, Tool};
 
 pub struct Server<'a> {
     pub spec: &'a Spec,

@@ -16,7 +16,6 @@ use serde_json::{Map, Value};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::document::{Address, Document, child_pointer, pointer_keys};
 
-pub use crate::schema;
 pub use action::{Body, BodyValue, Command, CommandItem, Field, FieldValue, Http, Part, Style};
 pub(crate) use read::Reader;
 pub use template::{Piece, Template};

@@ -202,7 +202,7 @@ fn the_json_schema_has_the_keys_that_the_reader_knows() {
     let schema: Value = serde_json::from_str(JSON_SCHEMA).unwrap();
     jsonschema::meta::validate(&schema).unwrap();
     for (definition, keys) in read::KEYS {
-        let documented: Vec<_> = schema::properties(&schema["$defs"][definition])
+        let documented: Vec<_> = crate::schema::properties(&schema["$defs"][definition])
             .map(|(key, _)| key)
             .collect();
         assert_eq!(&documented, keys, "{definition}");

@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::reading::{allowed_values, alternatives, description, object_parts, says_type, tag};
 use super::{Declaration, Field, Rest, Shape, Type};
 use crate::generate::names::Scope;
-use crate::spec::schema;
+use crate::schema;
 
 /// Anything nested deeper is a JSON value.
 const MAX_DEPTH: usize = 48;

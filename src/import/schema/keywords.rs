@@ -155,7 +155,7 @@ fn type_of(value: &Value) -> &'static str {
 fn types<'a>(schemas: &[&'a Value], remarks: &mut Vec<Remark<'a>>) -> Vec<&'static str> {
     let mut merged = Vec::new();
     for schema in schemas {
-        let named: Option<Vec<_>> = crate::spec::schema::types(schema).map(known_type).collect();
+        let named: Option<Vec<_>> = crate::schema::types(schema).map(known_type).collect();
         if named.is_none() && schema["type"] != "any" {
             remarks.push(not_checked("type", &schema["type"]));
         }

@@ -1,6 +1,6 @@
 //! Patterns, which authors write in the dialect of their API's own language.
 
-use crate::spec::schema;
+use crate::schema;
 
 /// `pattern` as ECMAScript in Unicode mode, if it can be read that way with its meaning intact.
 pub fn portable(pattern: &str) -> Option<String> {

@@ -7,7 +7,8 @@ use super::reader::Reader;
 use super::{auth, graphql};
 use crate::diagnostic::Diagnostic;
 use crate::document::{Node, pointer_keys};
-use crate::spec::{Body, BodyValue, Http, Part, Template, is_header_name, schema};
+use crate::schema;
+use crate::spec::{Body, BodyValue, Http, Part, Template, is_header_name};
 
 pub const SHARED_KEYS: &[&str] = &["baseUrl", "auth", "headers", "query", "cookies"];
 pub const REQUEST_KEYS: &[&str] = &[

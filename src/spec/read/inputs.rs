@@ -7,7 +7,8 @@ use serde_json::{Map, Value, json};
 use super::reader::Reader;
 use crate::diagnostic::Severity;
 use crate::document::Node;
-use crate::spec::{Inputs, Schema, schema};
+use crate::schema;
+use crate::spec::{Inputs, Schema};
 
 static KEYWORDS: LazyLock<Vec<&str>> =
     LazyLock::new(|| [schema::PLAIN, schema::NESTED, schema::NAMED].concat());

@@ -6,7 +6,8 @@ use super::reader::Reader;
 use super::{command, http, inputs, test};
 use crate::diagnostic::Severity;
 use crate::document::Node;
-use crate::spec::{Action, Inputs, MOST_TOOL_VALUES, Schema, Tool, schema};
+use crate::schema;
+use crate::spec::{Action, Inputs, MOST_TOOL_VALUES, Schema, Tool};
 
 pub const KEYS: &[&str] = &[
     "operation",
