@@ -1,4 +1,4 @@
-//! `import`.
+//! The `import` command: its flags and its summary.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! `skill`: installs the instructions with which Bob drives bob-mcp.
+//! `skill`: installs the instructions that tell Bob how to use bob-mcp.
 
 use super::{Outcome, output};
 use crate::diagnostic::{Diagnostic, Result, printable};

@@ -1,4 +1,4 @@
-//! Results as text: what is text stays as it is, and each other thing gets a line.
+//! Turns a result into text. Text content is unchanged, and any other item becomes one line.
 
 use serde_json::Value;
 

@@ -1,4 +1,4 @@
-//! JSON that passes through bob-mcp with every digit of its numbers.
+//! JSON whose numbers keep every digit as they pass through bob-mcp.
 
 use std::collections::HashMap;
 

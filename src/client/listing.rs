@@ -1,4 +1,4 @@
-//! What a server says of itself, without the values that it was started with.
+//! A server's name, description and tools, with any secrets that it echoes masked.
 
 use serde_json::{Value, json};
 

@@ -1,4 +1,4 @@
-//! The protocol from revision 2026-07-28 on. It has no handshake, so each request says who asks.
+//! The protocol from revision 2026-07-28 on. With no handshake, each request names the client.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};

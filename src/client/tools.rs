@@ -1,4 +1,4 @@
-//! A server's tools, with those that a search hides.
+//! Lists a server's tools, including those behind tool search.
 
 use serde_json::Value;
 

@@ -1,4 +1,4 @@
-//! The one type for everything that bob-mcp has to say: lint findings, warnings and fatal errors.
+//! One type for lint findings, warnings and fatal errors.
 
 mod render;
 mod source;

@@ -1,4 +1,4 @@
-//! Finds faults in clients' configs, each by its own client's rules. Only [`probe`] starts anything.
+//! Finds faults in clients' configs, by each client's rules. Only [`probe`] starts anything.
 
 pub mod checks;
 mod fields;

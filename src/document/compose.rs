@@ -1,4 +1,4 @@
-//! Builds one document from values that stand in several files, such as a spec and the OpenAPI
+//! Builds one document from values that come from several files, such as a spec and the OpenAPI
 //! document that it follows.
 
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Tells a YAML comment from the end of a sentence that a ` #` has cut off.
+//! Detects a sentence that YAML cut short by reading its ` #` as the start of a comment.
 
 use super::Node;
 use crate::diagnostic::{Location, excerpt};

@@ -1,4 +1,4 @@
-//! Reads YAML, JSON or TOML into one tree that knows where each value stands.
+//! Reads YAML, JSON or TOML into one tree, with each value's source position.
 
 mod compose;
 mod cut;

@@ -1,4 +1,4 @@
-//! A cursor over a document: a value together with its place.
+//! A cursor over a document: a value together with its source position.
 
 use std::sync::Arc;
 

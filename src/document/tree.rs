@@ -1,4 +1,4 @@
-//! What the three parsers share: the tree of places, and the limits on a document.
+//! What the three parsers share: the tree of source positions, and the limits on a document.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,4 +1,4 @@
-//! Users' text as the lines of a doc comment, where it can only ever be text.
+//! Turns users' text into doc comment lines that cannot end the comment or start a Markdown block.
 
 use crate::diagnostic::printable;
 

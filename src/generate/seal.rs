@@ -1,6 +1,6 @@
 //! A generated file carries its own checksum, so an edit by hand shows without any other record.
 //!
-//! A second checksum leaves out all that a formatter changes, so that running one is no edit.
+//! A second checksum ignores what a formatter changes, so formatting does not count as an edit.
 
 use sha2::{Digest, Sha256};
 

@@ -1,4 +1,4 @@
-//! One server's entry in a client's config, in that client's own terms.
+//! One server's entry in a client's config, in that client's own format.
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};

@@ -1,4 +1,4 @@
-//! How a server is started or reached, in no client's terms.
+//! How a server is started or reached, independent of any client's format.
 
 use std::path::Path;
 

@@ -1,6 +1,6 @@
 //! The MCP clients that servers are registered in: their files, their entries, and one editor.
 //!
-//! A [`Launch`] says how to reach a server in no client's terms. A [`Host`] describes one client,
+//! A [`Launch`] says how to reach a server for any client. A [`Host`] describes one client,
 //! and turns a launch into an [`Entry`] of that client. To add a client, write its `Host` in a
 //! file of its own and list it in [`ALL`].
 

@@ -1,7 +1,7 @@
 //! Keeps what the linter calls an error out of a spec, so that `new` accepts every import.
 //!
-//! Names and schemas are sound by the way that they are made. A document's own texts and values
-//! are put to the linter's tests here, so even a false alarm costs only the words that raised it.
+//! Names and schemas are valid by construction. A document's own texts and values go through the
+//! linter's checks here, so a false positive removes only the flagged words.
 
 use std::ops::Range;
 

@@ -1,6 +1,6 @@
 //! Makes a spec of an OpenAPI document, or of a running server's tool list.
 //!
-//! Each chosen operation becomes a [`tool`]: its [`request`] settles the arguments and where they
+//! Each chosen operation becomes a [`tool`]: its [`request`] decides the arguments and where they
 //! go, [`schema`] spells out their types, and [`gate`] removes what the linter would refuse.
 //! [`servers`] and [`security`] then look across all the tools to declare variables, and what most
 //! tools share moves to the top of the spec.

@@ -1,4 +1,4 @@
-//! One security scheme: how it travels, and the variables that hold its secret.
+//! One security scheme: where a request carries it, and the variables that hold its secret.
 
 use serde_json::{Map, Value, json};
 

@@ -1,4 +1,4 @@
-//! A document's prose as a model should read it.
+//! Cleans up a document's descriptions for a model to read.
 
 use std::borrow::Cow;
 use std::collections::HashSet;

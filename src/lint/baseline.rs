@@ -1,4 +1,4 @@
-//! Compares specs with their earlier selves, following tools as they move between files.
+//! Compares specs with their earlier versions, following tools as they move between files.
 
 use foldhash::{HashMap, HashSet};
 

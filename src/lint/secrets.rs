@@ -1,4 +1,4 @@
-//! Finds the credentials in a document, and keeps them out of everything that is said about it.
+//! Finds the credentials in a document, and keeps them out of every finding and report.
 
 use aho_corasick::AhoCorasick;
 use foldhash::HashSet;

@@ -1,4 +1,4 @@
-//! The verdicts of the rules that call a text an error, for code that writes a spec.
+//! Lets code that writes a spec, such as `import`, check a text against the linter's error rules.
 
 use std::ops::Range;
 

@@ -1,7 +1,7 @@
 //! The schemas that calls are checked against.
 //!
 //! The published ones stay as written. Where two validators would read one differently, or its
-//! defaults cannot be used, a copy in plain draft 2020-12 settles it for both runtimes.
+//! defaults cannot be used, both runtimes validate against a copy in plain draft 2020-12.
 
 use std::borrow::Cow;
 

@@ -1,4 +1,4 @@
-//! Reads a tool's input schema once, into the few things that a runtime does to arguments.
+//! Derives from an input schema how a runtime treats arguments: nulls, JSON in text, and defaults.
 
 use std::collections::HashMap;
 

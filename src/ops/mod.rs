@@ -1,6 +1,6 @@
 //! Whole jobs, callable as a library: a plain request goes in, and an outcome comes out.
 //!
-//! Nothing here prints or prompts. A job reports its progress and asks its questions through [`Ui`].
+//! Nothing here prints or prompts. A job reports progress and asks questions through [`Ui`].
 
 pub mod config;
 pub mod import;

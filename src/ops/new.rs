@@ -1,4 +1,4 @@
-//! `new`: settles the name, the folder and the spec of a project that may not exist yet.
+//! `new`: decides the name, the folder and the spec of a project that may not exist yet.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! A sync that is only a step of another job, and so says little.
+//! A quiet sync, run as one step of another job.
 
 use std::path::Path;
 

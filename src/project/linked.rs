@@ -1,4 +1,4 @@
-//! Linked specs in a project: starting one, moving one, and renewing its document.
+//! Linked specs in a project: starting one, moving one, and updating its document.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

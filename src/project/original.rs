@@ -1,4 +1,4 @@
-//! An OpenAPI document at its own place, which may be a URL, and how a project keeps a copy of it.
+//! The original of an OpenAPI document, at a path or URL, and how a project keeps a copy of it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

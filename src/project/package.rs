@@ -1,6 +1,6 @@
 //! Merges bob-mcp's part of `package.json` or `Cargo.toml` into the user's file.
 //!
-//! Only an entry that still has the value that bob-mcp gave it is bob-mcp's to change.
+//! bob-mcp changes an entry only if it still has the value that bob-mcp wrote.
 
 use std::collections::BTreeMap;
 use std::path::Path;

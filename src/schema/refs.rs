@@ -1,4 +1,4 @@
-//! Follows `$ref`s and unions. Every function here ends on a schema that refers to itself.
+//! Follows `$ref`s and unions. Every function here terminates, even on a recursive schema.
 
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;

@@ -1,5 +1,6 @@
 //! The index as text: `KEY<tab>JSON` lines in the order of their keys' bytes, so that a runtime
-//! finds a line by bisection and parses no other.
+//! finds a line by binary search and parses no other. A mood is what a request wants: `asks` to
+//! read, or `acts` to change something. The `ranking` module explains the numbers.
 //!
 //! | Key | Value |
 //! |---|---|
@@ -8,7 +9,7 @@
 //! | `card TOOL` | what a search shows of a tool |
 //! | `word WORD`, `word WORD WORD` | `[term, weight, share]` for each term that it finds |
 //! | `term TERM` | `[tool, strength, coverage]` for each tool that has it |
-//! | `lead WORD`, `lead WORD WORD` | the mood of a request that opens with it, or `null` to read on |
+//! | `lead WORD`, `lead WORD WORD` | the mood of a request that opens with it; `null` skips it |
 //! | `bias MOOD` | a number for each tool |
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -1,4 +1,4 @@
-//! What the index knows of English: forms, words that mean much the same, and words that mean little.
+//! What the index knows of English: word forms, synonyms and stop words.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;

@@ -1,7 +1,7 @@
 //! Tool search: when a server uses it, the four tools that it lists, and its index.
 //!
-//! All that takes judgement is settled here. A runtime splits a query into words, looks them up
-//! and adds whole numbers, so both languages give the same answer.
+//! All weights are computed here. A runtime only splits a query into words, looks them up
+//! and adds integers, so both languages give the same answer.
 
 mod card;
 mod finder;

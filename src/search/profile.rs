@@ -1,4 +1,4 @@
-//! What a tool says about itself, as terms in fields.
+//! A tool's search terms, by the field that each comes from: name, summary, path and so on.
 
 use std::collections::BTreeMap;
 

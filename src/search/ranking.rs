@@ -4,7 +4,7 @@
 //!   (BM25F, with related words counting for a share);
 //! - for each term that was found, `share * coverage`, which favours a tool whose own name and
 //!   summary the request covers;
-//! - a bias, from whether the request asks or acts.
+//! - a bias, from whether the request wants to read or to change something.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,4 @@
-//! Recognises credentials in text, by their issuer's shape or by what introduces them.
+//! Recognises credentials in text, by a known token format or by the label before them.
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! Tells which names stand for secrets, and takes secrets out of what other programs say.
+//! Recognises the names of secrets, and masks secrets in other programs' output.
 
 pub mod credentials;
 mod redactor;

@@ -1,4 +1,4 @@
-//! Estimates what a tool costs in a model's context. A real tokenizer takes longer to load than a run.
+//! Estimates what a tool costs in a model's context. Loading a tokenizer would outlast a lint run.
 
 use serde_json::Value;
 

@@ -1,4 +1,4 @@
-//! What clients accept, as of January 2027. These move, so each has its source.
+//! What clients accept, as of January 2027. These limits change, so each names its source.
 
 /// The MCP specification, revision 2026-07-28.
 pub const MCP_NAME: usize = 128;

@@ -1,4 +1,4 @@
-//! Derives types from schemas. What no type fits is a JSON value.
+//! Derives types from schemas. A schema that fits no type becomes a plain JSON value.
 
 use std::collections::{HashMap, HashSet};
 

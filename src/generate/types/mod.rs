@@ -1,4 +1,4 @@
-//! The types that a handler sees, settled once for both languages.
+//! The types that a handler sees, decided once for both languages.
 
 mod builder;
 mod reading;

@@ -1,4 +1,4 @@
-//! `mcp-tools.lock`: the tools that a linked spec gave at the last `sync`. It keeps their names
+//! `mcp-tools.lock`: the tools that a linked spec had at the last `sync`. It keeps their names
 //! when the document changes, and shows which of them changed.
 
 use std::collections::HashMap;

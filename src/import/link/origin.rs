@@ -1,4 +1,4 @@
-//! Finds the place in the document that each value of an imported tool comes from.
+//! Finds the position in the document that each value of an imported tool comes from.
 
 use std::collections::HashMap;
 

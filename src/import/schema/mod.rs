@@ -1,7 +1,7 @@
 //! Turns a document's schemas into plain JSON Schema.
 //!
-//! [`Shapes`] reads them one level at a time, with `$ref` and `allOf` folded in, so a cycle is
-//! only a shape that holds its own [`Id`]. [`Writer`] then spells out what one tool needs. Where
+//! A shape is one level of a schema, with `$ref` and `allOf` merged in. [`Shapes`] reads them, and
+//! a cycle is just a shape that holds its own [`Id`]. [`Writer`] writes what one tool needs. Where
 //! either simplifies, the result accepts more than the original and never less.
 
 mod keywords;

@@ -1,4 +1,4 @@
-//! Reports the keywords of a schema that no shape has room for.
+//! Reports the keywords of a schema that the import drops.
 
 use serde_json::{Value, json};
 

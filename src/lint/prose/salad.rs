@@ -1,4 +1,4 @@
-//! Tells a heap of keywords from a sentence.
+//! Detects text that is a list of keywords and not a sentence.
 
 use super::{Class, Kind, Prose, Word};
 

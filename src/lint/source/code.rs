@@ -1,6 +1,6 @@
-//! A repository's source files as one row of words, which is searched without parsing any language.
+//! A repository's source files as one sequence of words, searched without parsing any language.
 //!
-//! Quotes, `+`, `///` and line breaks are not words, so a text is found however it is wrapped or joined.
+//! Quotes, `+`, `///` and line breaks are not words, so wrapped or joined text is still found.
 
 use std::hash::BuildHasher;
 use std::ops::Range;

@@ -1,4 +1,4 @@
-//! Unpacks a package far from its project, and checks that it works there.
+//! Unpacks a package in a temporary folder, and checks that it works there.
 
 use std::fs;
 use std::path::{Path, PathBuf};
