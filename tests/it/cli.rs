@@ -1,29 +1,58 @@
 //! What holds for the command line as a whole.
 
-use crate::support::Sandbox;
+use std::path::Path;
+use std::{env, fs};
+
+use crate::support::{REPOSITORY, Run, Sandbox};
+
+/// The main help page, then each command's, with the command's name.
+fn help_pages() -> Vec<(String, String)> {
+    let sandbox = Sandbox::new();
+    let page = |args: &[&str]| {
+        let printed = Run::of(sandbox.command(args).env("COLUMNS", "100")).status(0);
+        printed.stdout.replace("bob-mcp.exe", "bob-mcp")
+    };
+    let main = page(&["--help"]);
+    let listing = main.split("Commands:\n").nth(1).unwrap().lines();
+    let commands = (listing.take_while(|line| !line.is_empty()))
+        .filter(|line| !line.starts_with("   "))
+        .filter_map(|line| line.split_whitespace().next())
+        .filter(|command| *command != "help");
+    let mut pages = vec![(String::new(), main.clone())];
+    pages.extend(commands.map(|command| (command.to_owned(), page(&[command, "--help"]))));
+    pages
+}
 
 #[test]
 fn every_help_page_has_an_example() {
-    let sandbox = Sandbox::new();
-    let help = sandbox.run(&["--help"]).status(0).says("Example").stdout;
-    let listing = help
-        .split("Commands:\n")
-        .nth(1)
-        .unwrap()
-        .split("\n\n")
-        .next()
-        .unwrap();
-    let commands = listing
-        .lines()
-        .filter(|line| !line.starts_with("   "))
-        .filter_map(|line| line.split_whitespace().next());
-    for command in commands.filter(|command| *command != "help") {
-        sandbox
-            .run(&[command, "--help"])
-            .status(0)
-            .says("Example")
-            .says(&format!("  bob-mcp {command}"));
+    for (command, page) in help_pages() {
+        let examples = page.split("\nExample").nth(1).unwrap_or_default();
+        assert!(examples.contains(&format!("  bob-mcp {command}")), "{page}");
     }
+}
+
+#[test]
+fn the_help_text_matches_its_snapshot() {
+    let section = |(command, page): (String, String)| {
+        format!(
+            "$ {} --help\n{page}",
+            format!("bob-mcp {command}").trim_end()
+        )
+    };
+    let text = Vec::from_iter(help_pages().into_iter().map(section)).join("\n");
+    let path = Path::new(REPOSITORY).join("tests/fixtures/help.txt");
+    if env::var_os("BOB_MCP_BLESS").is_some() {
+        fs::write(&path, &text).unwrap();
+    }
+    let snapshot = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let changed = text
+        .lines()
+        .zip(snapshot.lines())
+        .find(|(new, old)| new != old);
+    assert!(
+        text == snapshot,
+        "run `BOB_MCP_BLESS=1 cargo test help_text`: {changed:#?}"
+    );
 }
 
 #[test]

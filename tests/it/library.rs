@@ -40,7 +40,7 @@ fn new_sync_and_lint_run_twice_in_one_process() {
         let steps = Steps::default();
         let synced = ops::sync::run(&machine, Path::new(name), &Options::default(), &steps);
         assert!(done(synced.unwrap()).configs.is_empty());
-        assert_eq!(steps.0.take(), ["Linting", "Connected"]);
+        assert_eq!(steps.0.take(), ["Linting", "Listing", "Connected"]);
 
         let linted = ops::lint::run(&ops::lint::Request {
             target: ops::lint::Target::Files(vec![made.project.folder.clone()]),
