@@ -110,7 +110,7 @@ impl Code {
         });
         let is_enough = |run: &Run| match run.words.len() {
             length @ ..3 => length == text.len() && self.is_whole_string(&run.words),
-            length => length >= 5 || length * 2 >= text.len(),
+            length => length >= 5 || length * 2 >= text.len() || self.is_whole_string(&run.words),
         };
         let best = runs
             .filter(|(_, run)| is_enough(run))
