@@ -144,19 +144,7 @@ impl Runner<'_> {
         };
         let timeout = Duration::from_secs_f64(tool.timeout_seconds) + PATIENCE;
         let mut client = Client::connect_with(&endpoint, timeout, script.clone())?;
-        let is_listed = client
-            .list_tools()?
-            .real()
-            .iter()
-            .any(|it| it["name"] == tool.name);
-        let (name, arguments) = match is_listed {
-            true => (tool.name.as_str(), json!(test.args)),
-            false => (
-                "call_write_tool",
-                json!({ "name": tool.name, "arguments": test.args }),
-            ),
-        };
-        client.call_tool(&json!({ "name": name }), &arguments.into())
+        client.call_tool(&json!({ "name": tool.name }), &json!(test.args).into())
     }
 }
 

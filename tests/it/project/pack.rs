@@ -11,6 +11,7 @@ use crate::support::{Run, Sandbox};
 const SPEC: &str = r#"
 title: Depot
 version: 1.2.3
+discovery: search
 description: >-
   Looks after a depot, and says so at such a length that the registry, which allows a description
   of one hundred characters, would refuse it.
@@ -20,6 +21,7 @@ env:
   NOTE: { required: false }
 tools:
   - name: where
+    description: Names the town of the depot.
     command: { run: [node, scripts/where.mjs, "${TOWN}", "${NOTE}"], env: { TOKEN: "${TOKEN}" } }
     tests: [{ expect: { contains: in Oslo } }]
 "#;
@@ -164,6 +166,10 @@ fn the_tarball_and_the_bundle_answer_and_hold_nothing_of_this_machine() {
         sandbox.run(&["call", "shared", "where"]).status(0).stdout,
         "in Oslo\n"
     );
+    sandbox
+        .call("shared", "search_tools", &json!({ "query": "depot" }))
+        .status(0)
+        .says("where");
     let settings = r#"{"TOKEN": "t0ken-of-mine", "TOWN": "Bergen"}"#;
     assert_eq!(
         call_bundle(&sandbox, &packed, settings, "where", "{}"),
