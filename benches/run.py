@@ -21,12 +21,12 @@ OWN_PARTS = {
     "commands": scaling.commands,
     "calls": scaling.calls,
     "watch": watch.compare,
-    "search": tool_search.speed,
 }
+SEARCH_PARTS = {"recall": tool_search.recall, "search": tool_search.speed}
 
 
 def main() -> None:
-    every_part = [*peers.PARTS, *OWN_PARTS, "recall"]
+    every_part = [*peers.PARTS, *OWN_PARTS, *SEARCH_PARTS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=every_part, default=every_part)
     parser.add_argument(
@@ -46,8 +46,9 @@ def main() -> None:
     for name, part in OWN_PARTS.items():
         if name in options.only:
             part(bench)
-    if "recall" in options.only:
-        tool_search.recall(bench, options.documents and options.documents.resolve())
+    for name, part in SEARCH_PARTS.items():
+        if name in options.only:
+            part(bench, options.documents and options.documents.resolve())
 
 
 if __name__ == "__main__":

@@ -15,11 +15,10 @@ from measure import Command, Cost, Server, first_list, in_turn, print_header, pr
 HERE = Path(__file__).resolve().parent / "search"
 # The variable keeps FastMCP from asking PyPI for its latest version.
 PEER_ENVIRONMENT = {"FASTMCP_CHECK_FOR_UPDATES": "off"}
-OPERATIONS = 300
 QUERIES = [
     f"{action} {thing}"
     for action in ("list the", "who can see this", "turn off the", "delete an old", "create a")
-    for thing in "alert dashboard release token group service website invoice order ticket".split()
+    for thing in "alert database volume token domain image firewall invoice order ticket".split()
 ]
 
 # A request's text, and its score given the operations or tools that were found.
@@ -121,25 +120,6 @@ def recall(bench: Bench, documents: Path | None) -> None:
             print_recall(name, goal, scores(bench, folder / f"{name}.{file}.json", requests))
 
 
-def document_for_speed(bench: Bench) -> Path:
-    """Instana's first 300 operations, as JSON, which FastMCP loads faster than YAML."""
-    file = bench.work / "speed.json"
-    if not bench.corpus:
-        return inputs.save(file, inputs.openapi(OPERATIONS))
-    convert = (
-        "import json, sys, yaml\n"
-        "json.dump(yaml.safe_load(open(sys.argv[1])), open(sys.argv[2], 'w'), default=str)"
-    )
-    run([peer_python(bench), "-c", convert, bench.corpus / "openapi/ibm-instana.yaml", file])
-    document = json.loads(file.read_text())
-    paths = document["paths"]
-    while (
-        sum("responses" in value for path in paths.values() for value in path.values()) > OPERATIONS
-    ):
-        paths.popitem()
-    return inputs.save(file, document)
-
-
 def session(command: Command) -> list[float]:
     """Seconds to the tool list, for the first search, and the median for 49 different ones."""
     marks = [time.perf_counter()]
@@ -154,8 +134,11 @@ def session(command: Command) -> list[float]:
     return [start, first, statistics.median(later)]
 
 
-def speed(bench: Bench) -> None:
-    document = document_for_speed(bench)
+def speed(bench: Bench, documents: Path | None) -> None:
+    """On DigitalOcean's 290 operations, or without the documents on 300 made ones."""
+    document = inputs.save(bench.work / "speed.json", inputs.openapi(300))
+    if documents:
+        document = documents / "digitalocean.json"
     spec = searching_spec(bench, document)
     peer = [peer_python(bench), HERE / "fastmcp_server.py", document]
     print_header("What the model waits for", "bob-mcp", "Beside", "Ratio", "Goal")
