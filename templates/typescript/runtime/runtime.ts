@@ -23,7 +23,7 @@ export interface Handlers {
   lifecycle?: Load<Lifecycle>;
   http?: Load<{ perform: Perform<"http"> }>;
   command?: Load<{ perform: Perform<"command"> }>;
-  catalog?: Load<{ catalog: Catalog }>;
+  catalog?: Catalog;
 }
 
 /** The tools of a server that uses search. Its manifest has only those that it lists. */
@@ -64,7 +64,6 @@ export class Runtime {
   readonly secrets: Secrets;
   /** Made by the first call that needs it. */
   state: State | undefined;
-  #catalog: Catalog | undefined;
   #isExiting = false;
 
   constructor(
@@ -84,24 +83,20 @@ export class Runtime {
     return this.manifest.tools.find((tool) => tool.definition.name === name);
   }
 
-  async catalog(): Promise<Catalog | undefined> {
-    return (this.#catalog ??= (await this.handlers.catalog?.())?.catalog);
-  }
-
-  async route(
+  route(
     name: string,
     args: Arguments,
     { settings }: Client,
-  ): Promise<Route | undefined> {
-    const catalog = await this.catalog();
+  ): Route | undefined {
+    const { catalog } = this.handlers;
     if (catalog) return catalog.route(name, args, settings.disabledTools());
     const tool = this.findTool(name);
     return tool && { tool, args };
   }
 
   /** The tool whose scopes a call needs. */
-  async target(name: string, args: Arguments): Promise<Tool | undefined> {
-    return (await this.catalog())?.target(name, args) ?? this.findTool(name);
+  target(name: string, args: Arguments): Tool | undefined {
+    return this.handlers.catalog?.target(name, args) ?? this.findTool(name);
   }
 
   /** Runs the user's `teardown`. An exit, unlike death by a signal, also ends running commands. */

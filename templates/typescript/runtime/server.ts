@@ -32,9 +32,9 @@ export function createServer(runtime: Runtime, client: Client): Server {
     capabilities: { tools: {} },
     instructions,
   });
-  server.setRequestHandler("tools/list", async ({ params }) => {
+  server.setRequestHandler("tools/list", ({ params }) => {
     const catalog =
-      params?.cursor === "catalog" ? await runtime.catalog() : undefined;
+      params?.cursor === "catalog" ? runtime.handlers.catalog : undefined;
     return { tools: (catalog?.all() ?? tools).map((tool) => tool.definition) };
   });
   server.setRequestHandler(
@@ -50,11 +50,7 @@ export function createServer(runtime: Runtime, client: Client): Server {
       const waitingCall = mcpReq.requestState<string>();
       if (waitingCall !== undefined)
         return (await loadCalls()).resume(waitingCall, request);
-      const route = await runtime.route(
-        params.name,
-        params.arguments ?? {},
-        client,
-      );
+      const route = runtime.route(params.name, params.arguments ?? {}, client);
       if (!route) throw invalid(`Unknown tool: ${params.name}`);
       if ("result" in route) return route.result;
       return (await loadCalls()).start(

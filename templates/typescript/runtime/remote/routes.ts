@@ -108,7 +108,7 @@ export class Routes {
       const { method, params } = message;
       const isCall = method === "tools/call" && isRecord(params);
       const tool = isCall
-        ? await this.runtime.target(
+        ? this.runtime.target(
             params.name as string,
             isRecord(params.arguments) ? params.arguments : {},
           )

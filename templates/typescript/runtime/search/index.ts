@@ -18,17 +18,20 @@ const ARGUMENTS = new Map([
   ["call_write_tool", ["name", "arguments"]],
 ]);
 
+/** Neither file is read before it is used, so a server starts as fast with any number of tools. */
 export class Search implements Catalog {
-  readonly #index: Index;
+  #loaded: Index | undefined;
   /** One tool to a line, in the index's order. */
   #lines: string[] | undefined;
   readonly #tools = new Map<number, Tool>();
 
   constructor(
-    index: URL,
+    private readonly indexFile: URL,
     private readonly catalog: URL,
-  ) {
-    this.#index = new Index(read(index));
+  ) {}
+
+  get #index(): Index {
+    return (this.#loaded ??= new Index(read(this.indexFile)));
   }
 
   all(): Tool[] {
