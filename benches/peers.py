@@ -100,7 +100,9 @@ def from_openapi(bench: Bench) -> None:
 def start_up(bench: Bench) -> None:
     for language, count, goal in [("TypeScript", 20, 2), ("TypeScript", 500, 3), ("Rust", 20, 25)]:
         ours = bench.server(
-            f"start-{language}-{count}", language, {"tools": inputs.tool_list(count)}
+            f"start-{language}-{count}",
+            language,
+            {"discovery": "list", "tools": inputs.tool_list(count)},
         )
         costs = in_turn(
             21, partial(first_list, ours), partial(first_list, ["node", quick_start(bench, count)])

@@ -14,6 +14,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use foldhash::HashMap;
 use serde_json::json;
 
 use super::groups::Group;
@@ -23,7 +24,17 @@ use super::ranking::{self, Link};
 use super::{card, finder, words};
 
 pub fn write(profiles: &[Profile], groups: &[Group]) -> String {
-    let mut lines: BTreeMap<String, String> = BTreeMap::new();
+    let (mut lines, mut words) =
+        rayon::join(|| tool_lines(profiles, groups), || word_lines(profiles));
+    lines.append(&mut words);
+    let lines = lines
+        .iter()
+        .flat_map(|(key, value)| [key, "\t", value, "\n"]);
+    lines.collect()
+}
+
+fn tool_lines(profiles: &[Profile], groups: &[Group]) -> BTreeMap<String, String> {
+    let mut lines = BTreeMap::new();
     let names: Vec<&str> = profiles.iter().map(|profile| &*profile.tool.name).collect();
     lines.insert("names".into(), json!(names).to_string());
     let groups: Vec<_> = groups
@@ -46,17 +57,18 @@ pub fn write(profiles: &[Profile], groups: &[Group]) -> String {
     for (word, mood) in leads {
         lines.insert(format!("lead {word}"), json!(mood).to_string());
     }
+    lines
+}
+
+fn word_lines(profiles: &[Profile]) -> BTreeMap<String, String> {
     let terms = ranking::terms(profiles);
-    for term in terms.values() {
-        lines.insert(format!("term {}", term.id), triples(&term.postings));
-    }
-    for (word, links) in spell_out(&ranking::links(&terms)) {
-        lines.insert(format!("word {word}"), triples(links));
-    }
-    let lines = lines
-        .iter()
-        .flat_map(|(key, value)| [key, "\t", value, "\n"]);
-    lines.collect()
+    let links = ranking::links(&terms);
+    let words = spell_out(&links).into_iter();
+    let words = words.map(|(word, links)| (format!("word {word}"), triples(links)));
+    let postings = terms
+        .values()
+        .map(|term| (format!("term {}", term.id), triples(&term.postings)));
+    words.chain(postings).collect()
 }
 
 fn triples(triples: &[[u32; 3]]) -> String {
@@ -92,8 +104,8 @@ fn leads(profiles: &[Profile]) -> BTreeMap<String, Option<String>> {
 
 /// Adds the forms that a runtime would not reach by dropping an ending, and an empty entry for
 /// each English word that it would mistake for another: `listen` is no form of `list`.
-fn spell_out(links: &BTreeMap<String, Vec<Link>>) -> BTreeMap<String, &[Link]> {
-    let mut wanted: BTreeMap<String, &[Link]> = BTreeMap::new();
+fn spell_out(links: &BTreeMap<String, Vec<Link>>) -> HashMap<String, &[Link]> {
+    let mut wanted: HashMap<String, &[Link]> = HashMap::default();
     wanted.extend(LEXICON.known_words().map(|word| (word.into(), &[][..])));
     for (phrase, links) in links {
         let spellings = match phrase.split_once(' ') {
@@ -124,10 +136,13 @@ fn spell_out(links: &BTreeMap<String, Vec<Link>>) -> BTreeMap<String, &[Link]> {
             .map(|(word, links)| (word.clone(), &links[..])),
     );
     // In this order a word comes after its stems.
-    let mut written: BTreeMap<String, &[Link]> = BTreeMap::new();
+    let mut wanted = Vec::from_iter(wanted);
+    wanted.sort_unstable_by_key(|(phrase, _)| phrase.len());
+    let mut written: HashMap<String, &[Link]> = HashMap::default();
     for (phrase, links) in wanted {
-        let (first, last) = phrase.split_at(phrase.find(' ').map_or(0, |space| space + 1));
-        let found = words::stems(last).find_map(|stem| written.get(&format!("{first}{stem}")));
+        let last = phrase.find(' ').map_or(0, |space| space + 1);
+        let found = words::stems(&phrase[last..])
+            .find_map(|stem| written.get(&phrase[..last + stem.len()]));
         if found.copied().unwrap_or_default() != links {
             written.insert(phrase, links);
         }
