@@ -40,7 +40,7 @@ static TAKES_OTHERS: Phrases = Phrases::new("takes-other-values");
 const FREE: &str = "id ids name path file url uri query text content date time key filter code \
     expression value currency chain language country locale symbol version region bounds owner fields duration timeout";
 
-fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     if let Some(finding) = codes(param) {
         return Some(finding);
     }
@@ -52,7 +52,9 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     }
     param.statements().find_map(|said| {
         let mut offers = claims::offers(said.prose);
-        offers.retain(|offer| offer.values.len() >= 2);
+        // "One of `file` or `url`" names parameters.
+        let is_parameter = |value: &&str| subject.params.iter().any(|other| other.name == *value);
+        offers.retain(|offer| offer.values.len() >= 2 && !offer.values.iter().all(is_parameter));
         // Several lists are for several cases.
         let [offer] = &offers[..] else { return None };
         if !is_of_values(param, said.prose.text, offer)

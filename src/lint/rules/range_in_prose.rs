@@ -34,7 +34,8 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     }
     param.statements().find_map(|said| {
         let mut stated = claims::bounds(said.prose);
-        stated.retain(|bound| bound.is_upper && measures("maximum", bound));
+        // The largest value of an integer type is no bound that a call would meet.
+        stated.retain(|bound| bound.is_upper && bound.number < 2e9 && measures("maximum", bound));
         // Several bounds are for several cases.
         let bound = stated
             .first()

@@ -375,6 +375,7 @@ unknown-param:
     - If dry_run is set, nothing is weighed.
     - Use the status parameter to filter.
     - Set verbose=true for more.
+    - param: { type: string, description: The crop. Cannot be used with zone_code. }
     - Use `limit` to cap the rows.
     - The `force` flag skips checks.
     - Use the `zone_code` parameter to narrow it.
@@ -548,6 +549,7 @@ enum-in-prose:
     - param: { type: string, description: "Must be 'asc' or 'desc'." }
     - param: { type: string, description: "Valid values are red, green and blue." }
   spared:
+    - param: { type: string, description: "Give one of 'planted' or 'farm'." }
     - param: { type: string, description: Who owns it (username or organization) }
     - param: { type: string, description: "A colour, such as 'red' or 'blue'." }
     - param: { type: string, description: "Must be short and work as a path." }
