@@ -185,17 +185,13 @@ fn description(subject: &Subject<'_>) -> Score {
     {
         let words = prose.words_of(sentence).iter();
         let words = words.filter(|word| is_detail(prose, word) && said.insert(word.stem));
-        // Chinese is read as overlapping pairs of characters, about three to a word.
-        let thirds = words.map(|word| {
-            if word.class.is(Class::IDEOGRAPH) {
-                1
-            } else {
-                3
-            }
-        });
-        let mut details = thirds.sum::<i32>() / 3;
+        let words: Vec<&Word> = words.collect();
+        let mut details = count(&words);
         let (text, is_opening) = (text_of(sentence), !action.is_stated);
-        let has_condition = CONDITION.is_match(&prose.lower[sentence.span.clone()]);
+        let condition = CONDITION
+            .matches(&prose.lower[sentence.span.clone()])
+            .next();
+        let has_condition = condition.is_some();
         let names_result = gives_result(subject, sentence, is_opening);
         // A plain statement may be of either part, so then neither is called missing. It counts as
         // the result if there is none yet and it names something like an ID or a status.
@@ -224,7 +220,18 @@ fn description(subject: &Subject<'_>) -> Score {
         if gives_result && details > 0 {
             spend(result, &mut details);
         }
-        // One stray word does not make a part, and a long opening sentence is not advice on use.
+        if is_opening {
+            // Of the opening sentence, only what follows a condition or a break is about use.
+            let turns = condition
+                .map(|found| found.span().start)
+                .into_iter()
+                .chain(text.find([';', '—']));
+            let start = sentence.span.start + turns.min().unwrap_or(text.len());
+            details = details.min(count(
+                &words[words.partition_point(|word| word.start < start)..],
+            ));
+        }
+        // One stray word does not make a part.
         let fewest = if has_condition {
             1
         } else if is_use {
@@ -232,7 +239,7 @@ fn description(subject: &Subject<'_>) -> Score {
         } else {
             4
         };
-        if (is_use || !is_opening) && (details >= fewest || details > 0 && usage.earned > 0) {
+        if details >= fewest || details > 0 && usage.earned > 0 {
             spend(usage, &mut details.min(MOST_USE_DETAILS));
         }
         if score.earnings.len() == earlier && index > 0 {
@@ -257,6 +264,15 @@ fn description(subject: &Subject<'_>) -> Score {
     let missing = tallies.iter().filter(|tally| !tally.is_stated);
     score.missing = missing.map(|tally| tally.part).collect();
     score
+}
+
+/// Chinese is read as overlapping pairs of characters, of which about three make a word.
+fn count(details: &[&Word]) -> i32 {
+    let pairs = details
+        .iter()
+        .filter(|word| word.class.is(Class::IDEOGRAPH))
+        .count();
+    (details.len() - pairs + pairs / 3) as i32
 }
 
 fn is_detail(prose: &Prose<'_>, word: &Word) -> bool {
