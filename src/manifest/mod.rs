@@ -63,6 +63,10 @@ pub fn build(spec: &Spec, checks: &[Checks<'_>], server: &Server<'_>) -> Manifes
             issuer: oauth.issuer.clone(),
             audience: oauth.audience.clone(),
         }),
+        longest_call_seconds: spec
+            .callables()
+            .map(|tool| tool.timeout_seconds)
+            .fold(0.0, f64::max),
         variables: spec.env.iter().map(variable).collect(),
         programs: runs_programs.then(command::programs),
         tools,

@@ -19,6 +19,8 @@ struct Table<'a> {
     root: &'a Value,
     rules: Vec<Rule>,
     known: HashMap<Vec<(*const Value, bool)>, usize>,
+    /// Rules that have no inner ones and no default. Equal ones are shared.
+    leaves: Vec<usize>,
     /// Rules whose inner rules are still to be made, with all the schemas that apply there.
     open: Vec<(usize, Vec<Source<'a>>)>,
 }
@@ -28,6 +30,7 @@ pub fn of(root: &Value) -> Vec<Rule> {
         root,
         rules: Vec::new(),
         known: HashMap::new(),
+        leaves: Vec::new(),
         open: Vec::new(),
     };
     table.add(vec![(root, true)]);
@@ -57,12 +60,16 @@ impl<'a> Table<'a> {
                 .any(|keyword| part[keyword].is_object())
         };
         let is_leaf = !parts.iter().any(has_inner);
-        let is_open = |index| self.open.iter().any(|(open, _)| *open == index);
-        let same = (1..self.rules.len().min(32))
-            .find(|&index| is_leaf && self.rules[index] == rule && !is_open(index));
+        let is_shared = is_leaf && rule.default.is_none();
+        let same = self
+            .leaves
+            .iter()
+            .copied()
+            .find(|&index| is_shared && self.rules[index] == rule);
         let index = same.unwrap_or(self.rules.len());
         if same.is_none() {
             self.rules.push(rule);
+            self.leaves.extend(is_shared.then_some(index));
             self.open.extend((!is_leaf).then_some((index, parts)));
         }
         self.known.insert(key, index);
@@ -193,6 +200,18 @@ mod tests {
                 .as_deref()
         };
         assert_eq!([default("only"), default("several")], [Some("1"), None]);
+    }
+
+    #[test]
+    fn a_free_form_object_does_not_get_its_parents_rule() {
+        let inner =
+            json!({ "size": { "type": "integer", "default": 1 }, "free": { "type": "object" } });
+        let rules =
+            of(&json!({ "properties": { "options": { "type": "object", "properties": inner } } }));
+        assert_eq!(
+            property(&rules, property(&rules, &rules[0], "options"), "free").properties,
+            []
+        );
     }
 
     #[test]

@@ -193,6 +193,16 @@ async function assertOff(asked) {
   );
 }
 
+test("with call_write_tool disabled, nothing writes", async (context) => {
+  const reader = await start(server, { MCP_DISABLED_TOOLS: "call_write_tool" });
+  context.after(() => reader.close());
+  const order = { name: "delete_order", arguments: { id: 1 } };
+  for (const params of [order, { name: "call_write_tool", arguments: order }]) {
+    const { content } = await reader.callTool(params);
+    assert.equal(content[0].text, "Writing is switched off.");
+  }
+});
+
 test("a disabled tool is neither found nor called", async (context) => {
   const limited = await start(server, {
     MCP_DISABLED_TOOLS: "del*_*, !delete_draft,list_orders",

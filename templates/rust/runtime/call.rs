@@ -118,16 +118,15 @@ impl Call {
         };
         match outcome.and_then(|reply| result::to_result(tool, reply, secrets)) {
             Ok(mut result) => {
-                let notes = secrets.redact(
-                    self.notes
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .join("\n"),
-                );
+                let notes = self
+                    .notes
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .join("\n");
                 // In a block of their own, so that the first stays pure JSON.
                 result
                     .content
-                    .extend((!notes.is_empty()).then(|| ContentBlock::text(notes)));
+                    .extend((!notes.is_empty()).then(|| result::text_block(tool, notes, secrets)));
                 result
             }
             Err(error) => CallToolResult::error(vec![result::text_block(

@@ -28,6 +28,9 @@ pub struct Manifest {
     pub url: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub oauth: Option<OAuth>,
+    /// The longest timeout of any call, also of a tool behind the search.
+    #[serde(rename = "longestCallSeconds")]
+    pub longest_call_seconds: f64,
     pub variables: Vec<Variable>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub programs: Option<Programs>,

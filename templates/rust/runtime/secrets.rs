@@ -159,7 +159,9 @@ impl Table {
                 let Some(end) = match_end(text, at, &needle.bytes) else {
                     return;
                 };
-                let is_joined = (!starts_word && joins(text, at, -1)) || joins(text, end - 1, 1);
+                let is_joined =
+                    (!starts_word && !ends_with_colour(&text[..at]) && joins(text, at, -1))
+                        || joins(text, end - 1, 1);
                 match spans.last_mut() {
                     _ if needle.is_word && is_joined => {}
                     Some(last) if at < last.end => last.end = last.end.max(end),
@@ -223,6 +225,15 @@ fn needles(secret: &str) -> Vec<Needle> {
 fn base64_core(secret: &str, shift: usize) -> String {
     let encoded = BASE64_STANDARD.encode("\0".repeat(shift) + secret);
     encoded[(shift * 4).div_ceil(3)..(shift + secret.len()) * 4 / 3].to_owned()
+}
+
+/// A word starts after a terminal's colour code, although that ends in a letter.
+fn ends_with_colour(text: &[u8]) -> bool {
+    let before = text.strip_suffix(b"m").unwrap_or_default().iter().rev();
+    before
+        .take(23)
+        .find(|byte| !byte.is_ascii_digit() && **byte != b';')
+        == Some(&b'[')
 }
 
 /// True if a word or a number goes on past the byte at `edge`, looking outward by `step`.

@@ -30,6 +30,7 @@ export class Call {
   #timer: NodeJS.Timeout | undefined;
   #deadline = 0;
   #isOver = false;
+  #openRuns = 0;
   /** One question is asked at a time. */
   #questions: Promise<unknown> | undefined;
   /** The latest run of the tool's action. */
@@ -56,9 +57,9 @@ export class Call {
         this.#run(args).then(resolve, reject);
       });
       const result = toResult(tool, output, this.#secrets);
-      const notes = this.#secrets.redact(this.#notes.join("\n"));
+      const notes = this.#notes.join("\n");
       // In a block of their own, so that the first stays pure JSON.
-      if (notes) result.content.push({ type: "text", text: notes });
+      if (notes) result.content.push(textBlock(tool, notes, this.#secrets));
       return result;
     } catch (error) {
       return {
@@ -68,6 +69,8 @@ export class Call {
     } finally {
       this.#isOver = true;
       clearTimeout(this.#timer);
+      // No timeout would end what a handler started and did not wait for.
+      if (this.#openRuns > 0) this.#controller?.abort();
     }
   }
 
@@ -140,8 +143,10 @@ export class Call {
       }),
       run: async (own) => {
         const args = repair(this.tool, fromHandler(own) as Arguments);
-        const { settings } = this.client;
-        return whole(await this.#perform(fix(this.tool, args, settings), true));
+        this.#openRuns += 1;
+        return whole(
+          await this.#perform(args, true).finally(() => (this.#openRuns -= 1)),
+        );
       },
     };
   }

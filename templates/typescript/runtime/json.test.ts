@@ -26,6 +26,13 @@ test("a large integer passes through a handler", () => {
   );
 });
 
+test("so does one that a double prints alike", () => {
+  assert.equal(
+    BigInt(forHandler(parseValues("1234567890123456800")) as bigint),
+    1234567890123456800n,
+  );
+});
+
 test("half a pair is replaced", () => {
   assert.equal(
     parse(String.raw`"\ud83d \ud83d\ude00 \\ud83d"`),

@@ -48,10 +48,15 @@ function parseMarking(
   const value: unknown = JSON.parse(text);
   const marked = text.replace(TOKEN, (token) => {
     if (token.startsWith('"')) return wellFormed(token);
-    const isChanged = String(Number(token)) !== token;
+    const isChanged = String(Number(token)) !== token || isUnsafe(token);
     return isChanged && matters(token) ? `"${MARK}${token}"` : token;
   });
   return marked === text ? value : JSON.parse(marked);
+}
+
+/** A double may print as this integer, and still be another. */
+function isUnsafe(number: string): boolean {
+  return /^-?\d+$/.test(number) && !Number.isSafeInteger(Number(number));
 }
 
 /** Half of a surrogate pair has no UTF-8 form, and becomes U+FFFD. */
@@ -83,7 +88,7 @@ export function rounded(value: unknown): unknown {
 /** A copy as a handler sees it: large integers stay exact, and fractions are doubles. */
 export function forHandler(value: unknown): unknown {
   return mapMarked(value, (digits) =>
-    /^-?\d{16,}$/.test(digits) ? new LargeInteger(digits) : Number(digits),
+    isUnsafe(digits) ? new LargeInteger(digits) : Number(digits),
   );
 }
 

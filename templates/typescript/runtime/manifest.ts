@@ -22,6 +22,8 @@ export interface Manifest {
   /** Where the HTTP server is hosted. */
   url?: string;
   oauth?: OAuth;
+  /** The longest timeout of any call, also of a tool behind the search. */
+  longestCallSeconds: number;
   variables: Variable[];
   programs?: Programs;
   tools: Tool[];

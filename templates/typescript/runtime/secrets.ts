@@ -14,6 +14,8 @@ const REDACTED = "[redacted]";
 const SHORTEST = 4;
 /** A secret that may be part of an ordinary word or number, as `test` is of `latest`. */
 const ORDINARY = /^(?:.{0,7}|[a-z]{0,15}|\d{0,15})$/is;
+/** The end of a terminal's colour code, after which a word starts. */
+const COLOUR = /\[[\d;]*m$/;
 /** How many bytes of text one escaped byte of a secret may take. */
 const WIDEST_ESCAPE = 12;
 /** Tokens come and go, so only this many of the latest are certain to be remembered. */
@@ -113,7 +115,9 @@ export class Secrets {
         const end = mayStart ? matchEnd(text, at, bytes) : undefined;
         if (end === undefined) continue;
         const isJoined =
-          (at !== afterEscape && joins(text, at - 1, -1)) ||
+          (at !== afterEscape &&
+            !COLOUR.test(text.slice(Math.max(0, at - 24), at)) &&
+            joins(text, at - 1, -1)) ||
           joins(text, end, 1);
         if (isWord && isJoined) continue;
         const last = spans.at(-1);

@@ -37,7 +37,15 @@ pub fn start(
         .flatten();
     let cwd = settings.folder().join(cwd.unwrap_or_default());
     ensure!(cwd.is_dir(), "The folder {} does not exist.", cwd.display());
-    let path = search_path(settings, programs)?;
+    let own_path = plan.env.iter().find(|(name, _)| name == "PATH");
+    let path = match own_path
+        .map(|(_, value)| values.text(value))
+        .transpose()?
+        .flatten()
+    {
+        Some(path) => path.into(),
+        None => search_path(settings, programs)?,
+    };
     let for_windows = || programs.windows.iter().filter(|_| cfg!(windows)).cloned();
     let extensions: String = for_windows()
         .filter_map(|(name, value)| (name == "PATHEXT").then_some(value))

@@ -74,12 +74,8 @@ async fn listen(runtime: &'static Runtime) -> Result<()> {
     let listener = TcpListener::bind((config.host.as_str(), config.port))
         .await
         .with_context(|| format!("Could not listen on {}:{}", config.host, config.port))?;
-    let timeouts = runtime
-        .manifest
-        .tools
-        .iter()
-        .map(|tool| tool.timeout_seconds);
-    let drain_limit = Duration::from_secs_f64(timeouts.fold(0.0, f64::max)) + config.read_timeout;
+    let drain_limit =
+        Duration::from_secs_f64(runtime.manifest.longest_call_seconds) + config.read_timeout;
     let shared = Arc::new(Shared {
         routes: Routes::new(runtime, config),
         connections: Arc::new(Semaphore::new(MOST_CONNECTIONS as usize)),

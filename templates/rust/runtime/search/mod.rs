@@ -59,20 +59,21 @@ impl Catalog for Search {
     }
 
     fn route(&'static self, name: &str, arguments: Arguments, disabled: &[&str]) -> Option<Route> {
-        let disabled = Disabled::new(disabled);
-        let Some(known) = own_arguments(name) else {
-            let tool = self
-                .target(name, &arguments)
-                .filter(|_| !disabled.has(name))?;
-            return Some(Route::Run(tool, arguments));
-        };
-        let route = check_keys(name, known, &arguments)
-            .and_then(|()| self.answer(name, &arguments, &disabled));
-        Some(route.unwrap_or_else(|error| {
-            Route::Done(CallToolResult::error(vec![ContentBlock::text(
-                error.to_string(),
-            )]))
-        }))
+        // A pattern does not count, so that `*` with exceptions can still allow a write.
+        let mut rules = disabled.iter().flat_map(|list| list.split(','));
+        let may_write = !rules.any(|rule| rule.trim() == "call_write_tool");
+        Some(
+            match self.choose(name, arguments, &Disabled::new(disabled))? {
+                Route::Run(tool, _)
+                    if !may_write && tool.definition["annotations"]["readOnlyHint"] != true =>
+                {
+                    Route::Done(CallToolResult::error(vec![ContentBlock::text(
+                        "Writing is switched off.",
+                    )]))
+                }
+                route => route,
+            },
+        )
     }
 }
 
@@ -84,6 +85,27 @@ impl Search {
             index: OnceLock::new(),
             tools: OnceLock::new(),
         }
+    }
+
+    fn choose(
+        &'static self,
+        name: &str,
+        arguments: Arguments,
+        disabled: &Disabled,
+    ) -> Option<Route> {
+        let Some(known) = own_arguments(name) else {
+            let tool = self
+                .target(name, &arguments)
+                .filter(|_| !disabled.has(name))?;
+            return Some(Route::Run(tool, arguments));
+        };
+        let route = check_keys(name, known, &arguments)
+            .and_then(|()| self.answer(name, &arguments, disabled));
+        Some(route.unwrap_or_else(|error| {
+            Route::Done(CallToolResult::error(vec![ContentBlock::text(
+                error.to_string(),
+            )]))
+        }))
     }
 
     fn answer(

@@ -21,9 +21,8 @@ let stopping: Promise<void> | undefined;
 export const overHttp: Listener = { isLocal: false, listen };
 
 async function listen(runtime: Runtime): Promise<void> {
-  const { info, tools } = runtime.manifest;
-  const longestCallMs =
-    1000 * Math.max(0, ...tools.map((tool) => tool.timeoutSeconds));
+  const { info, longestCallSeconds } = runtime.manifest;
+  const longestCallMs = 1000 * longestCallSeconds;
   const config = readConfig(runtime);
   const routes = new Routes(runtime, config);
   const server = createServer({

@@ -48,7 +48,26 @@ export class Search implements Catalog {
   }
 
   route(name: string, args: Arguments, disabled: string[]): Route | undefined {
-    const isOff = disabledBy(disabled);
+    const route = this.#route(name, args, disabledBy(disabled));
+    const writes =
+      route &&
+      "tool" in route &&
+      route.tool.definition.annotations?.readOnlyHint !== true;
+    // A pattern does not count, so that `*` with exceptions can still allow a write.
+    const namesRelay = (list: string): boolean =>
+      list.split(",").some((rule) => rule.trim() === "call_write_tool");
+    if (writes && disabled.some(namesRelay))
+      return {
+        result: { ...reply("Writing is switched off."), isError: true },
+      };
+    return route;
+  }
+
+  #route(
+    name: string,
+    args: Arguments,
+    isOff: (name: string) => boolean,
+  ): Route | undefined {
     const known = ARGUMENTS.get(name);
     if (!known) {
       const tool = isOff(name) ? undefined : this.target(name, args);
