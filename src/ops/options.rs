@@ -7,7 +7,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::files;
 use crate::generate::Transport;
 use crate::hosts::{self, BOB, Host, Machine, Scope};
-use crate::project::{Project, hosting};
+use crate::project::{Local, Project, hosting};
 use crate::spec::check_server_name;
 
 /// Each field is the flag of that name. What is not given stays as the project has it.
@@ -43,7 +43,9 @@ impl Options {
         ui: &dyn Ui,
     ) -> Result<()> {
         let Project {
-            settings, local, ..
+            folder,
+            settings,
+            local,
         } = project;
         if let Some(name) = &self.rename {
             check_server_name(name).map_err(|fault| *fault)?;
@@ -53,7 +55,15 @@ impl Options {
             local.configs.clear();
         }
         settings.scope = self.scope.unwrap_or(settings.scope);
+        let is_fresh_clone = !settings.generator.is_empty() && Local::is_absent(folder);
+        if is_fresh_clone && settings.scope == Scope::Global && !self.clients.is_empty() {
+            local.registrations.clear();
+            local.clients = hosts::distinct(&self.clients);
+        } else if settings.are_clients_local {
+            local.clients = hosts::distinct(&[&local.clients[..], &self.clients].concat());
+        }
         settings.clients = hosts::distinct(&[&settings.clients[..], &self.clients].concat());
+        local.overrule_clients(settings);
         settings.transport = self.transport.unwrap_or(settings.transport);
         settings.release |= self.release;
         match (&self.url, self.transport) {

@@ -71,12 +71,21 @@ impl SpecSource {
             .into());
         };
         let folder = folder_of(path)?;
+        let origin = match Origin::parse(Path::new(from), &folder)? {
+            Origin::Path(path) if !path.exists() => {
+                let fault = Diagnostic::error(format!(
+                    "could not read {}, which does not exist",
+                    normalize(&path).display()
+                ));
+                let help = "give `from` a URL, or a path that everyone who shares the project has";
+                return Err(fault.at(document.locate("/openapi/from")).help(help).into());
+            }
+            Origin::Path(path) => Origin::Path(normalize(&path)),
+            url => url,
+        };
         let mirror = Mirror {
             copy: &normalize(&folder.join(file)),
-            origin: &match Origin::parse(Path::new(from), &folder)? {
-                Origin::Path(path) => Origin::Path(normalize(&path)),
-                url => url,
-            },
+            origin: &origin,
         };
         Self::from_document(path, bytes, document, &mirror)
     }

@@ -11,7 +11,7 @@ use super::last_build::LastBuild;
 use super::settings::Settings;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Access};
-use crate::hosts::{BOB, Place};
+use crate::hosts::{BOB, Host, Place, Scope};
 
 pub const FOLDER: &str = ".bob-mcp";
 const STATE_FILE: &str = "state.json";
@@ -23,6 +23,8 @@ pub struct Local {
     pub is_unfinished: bool,
     /// The user's `--config`, by client.
     pub configs: BTreeMap<String, PathBuf>,
+    /// The clients of someone who named their own for a clone. They replace the project's list.
+    pub clients: Vec<&'static Host>,
     /// The root of a project-scope server's workspace, where it is not the nearest one above.
     pub workspace: Option<PathBuf>,
     /// Fingerprints of what was last installed, and of what was last built.
@@ -60,6 +62,19 @@ impl Local {
     pub fn read(project: &Path) -> Self {
         let bytes = fs::read(project.join(FOLDER).join(STATE_FILE)).unwrap_or_default();
         serde_json::from_slice(&bytes).unwrap_or_default()
+    }
+
+    /// True until bob-mcp has worked on the project on this machine, as in a fresh clone.
+    pub fn is_absent(project: &Path) -> bool {
+        !project.join(FOLDER).join(STATE_FILE).exists()
+    }
+
+    /// Puts this machine's own clients in place of the project's. Entries in a repository are shared.
+    pub fn overrule_clients(&self, settings: &mut Settings) {
+        settings.are_clients_local = settings.scope == Scope::Global && !self.clients.is_empty();
+        if settings.are_clients_local {
+            settings.clients.clone_from(&self.clients);
+        }
     }
 
     /// With no record, as in a fresh clone, the project is taken to be where its settings say.

@@ -46,10 +46,11 @@ impl Project {
     /// The project in exactly this folder, if there is one.
     pub fn at(folder: &Path) -> Result<Option<Self>> {
         let folder = absolute(folder)?;
-        let Some(settings) = Settings::read(&folder.join(SETTINGS_FILE))? else {
+        let Some(mut settings) = Settings::read(&folder.join(SETTINGS_FILE))? else {
             return Ok(None);
         };
         let mut local = Local::read(&folder);
+        local.overrule_clients(&mut settings);
         local.assume_registrations(&settings);
         Ok(Some(Self {
             local,

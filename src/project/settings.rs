@@ -48,6 +48,8 @@ pub struct Settings {
     pub language: Language,
     pub scope: Scope,
     pub clients: Vec<&'static Host>,
+    /// True if `clients` is this machine's own list, which stays out of the file.
+    pub are_clients_local: bool,
     pub transport: Transport,
     /// Where the HTTP server is hosted, if Bob should reach it there.
     pub url: Option<String>,
@@ -92,6 +94,7 @@ impl Settings {
                 Some(_) => hosts::distinct(&field::<Vec<_>>(root, "clients", &mut faults)),
                 None => vec![BOB],
             },
+            are_clients_local: false,
             transport: field(root, "transport", &mut faults),
             url: field(root, "url", &mut faults),
             release: field(root, "release", &mut faults),
@@ -153,7 +156,7 @@ impl Settings {
             .get("clients")
             .and_then(Item::as_array)
             .map(|it| it.iter().filter_map(|id| id.as_str()).collect());
-        if listed.unwrap_or(vec![BOB.id]) != ids {
+        if !self.are_clients_local && listed.unwrap_or(vec![BOB.id]) != ids {
             set(root, "clients", Some(ids.into_iter().collect()));
         }
         set(root, "transport", word(serde_json::json!(self.transport)));

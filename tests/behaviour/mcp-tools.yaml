@@ -228,7 +228,7 @@ tools:
       properties: { total: { type: number, minimum: 0 }, note: { type: string } }
       required: [total]
   - name: misbehave
-    timeout: 0.5
+    timeout: 2
     parameters: { how: { type: string, enum: [throw, panic, hang, log, leak, missing, own] } }
   - name: reshape
     handler: true

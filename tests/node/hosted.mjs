@@ -36,7 +36,13 @@ export async function host(
       .map((arg) => arg.replace(/stdio\.js$/, "http.js")),
     {
       cwd,
-      env: { PATH: process.env.PATH, PORT: "0", MCP_AUTH_TOKEN: TOKEN, ...env },
+      env: {
+        PATH: process.env.PATH,
+        PORT: "0",
+        MCP_AUTH_TOKEN: TOKEN,
+        RUST_LIB_BACKTRACE: "1",
+        ...env,
+      },
     },
   );
   const server = { child, logs: "", ended: once(child, "close") };

@@ -1,7 +1,7 @@
 //! `mcp-tools.lock`: the tools that a linked spec had at the last `sync`. It keeps their names
 //! when the document changes, and shows which of them changed.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 
 use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::import::Operation;
+use crate::schema;
 use crate::spec::{Action, Spec, Tool};
 
 #[derive(PartialEq, Serialize, Deserialize)]
@@ -25,6 +26,9 @@ struct Entry {
     #[serde(flatten)]
     source: Option<Named>,
     digest: String,
+    /// Whether each parameter is required.
+    #[serde(default)]
+    parameters: BTreeMap<String, bool>,
 }
 
 /// An operation, and the name that its tool has unless the spec gives one.
@@ -43,6 +47,9 @@ pub struct Changes {
     pub added: Vec<Added>,
     pub removed: Vec<String>,
     pub changed: Vec<String>,
+    /// By tool, the changes of parameters that can break a call, as in "needs season".
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub breaking: BTreeMap<String, String>,
     /// True when the variables or the settings that all requests share have changed.
     pub settings_changed: bool,
 }
@@ -89,6 +96,14 @@ impl Lock {
                 imported: operation.tool.clone(),
             }),
             digest: digest(&[&root["tools"][index]]),
+            parameters: schema::properties(&tool.input_schema)
+                .map(|(name, _)| {
+                    (
+                        name.to_owned(),
+                        schema::is_required(&tool.input_schema, name),
+                    )
+                })
+                .collect(),
         };
         Self {
             server: digest(&[&root["env"], &root["http"], &root["fixed"]]),
@@ -149,7 +164,12 @@ impl Lock {
                     name,
                     effect: Effect::of(tool),
                 }),
-                Some(old) if old.digest != entry.digest => changes.changed.push(name),
+                Some(old) if old.digest != entry.digest => {
+                    changes
+                        .breaking
+                        .extend(entry.breaks(old).map(|how| (name.clone(), how)));
+                    changes.changed.push(name);
+                }
                 Some(_) => {}
             }
         }
@@ -159,6 +179,26 @@ impl Lock {
             .filter(|entry| before.contains_key(&*entry.name));
         changes.removed = removed.map(|entry| entry.name.clone()).collect();
         changes
+    }
+}
+
+impl Entry {
+    fn breaks(&self, old: &Self) -> Option<String> {
+        let is_newly_required =
+            |name: &&String| self.parameters[*name] && old.parameters.get(*name) != Some(&true);
+        let needed = self
+            .parameters
+            .keys()
+            .filter(is_newly_required)
+            .map(|name| format!("needs {name}"));
+        let lost = old
+            .parameters
+            .keys()
+            .filter(|name| !self.parameters.contains_key(*name));
+        let all: Vec<String> = needed
+            .chain(lost.map(|name| format!("lost {name}")))
+            .collect();
+        (!all.is_empty()).then(|| all.join("; "))
     }
 }
 
@@ -173,11 +213,18 @@ impl Changes {
                 Effect::Writes => format!("{name} (writes)"),
                 Effect::Deletes => format!("{name} (deletes)"),
             });
+        let changed = self
+            .changed
+            .iter()
+            .map(|name| match self.breaking.get(name) {
+                Some(how) => format!("{name} ({how})"),
+                None => name.clone(),
+            });
         let settings = "the variables or the settings that all requests share";
         let lines = [
             ("Added", added.collect::<Vec<_>>().join(", ")),
             ("Removed", self.removed.join(", ")),
-            ("Changed", self.changed.join(", ")),
+            ("Changed", changed.collect::<Vec<_>>().join(", ")),
             (
                 "Changed",
                 if self.settings_changed { settings } else { "" }.to_owned(),

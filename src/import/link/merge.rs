@@ -151,7 +151,7 @@ pub fn nearest<'k>(name: &str, known: impl Iterator<Item = &'k str>) -> String {
     let scored = known.map(|other| (likeness(&other), other));
     match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((_, near)) => {
-            format!("did you mean `{near}`? If it has left the API, remove this edit")
+            format!("remove this edit if that has left the API. Or did you mean `{near}`?")
         }
         None => "remove this edit".to_owned(),
     }

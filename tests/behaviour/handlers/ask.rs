@@ -12,9 +12,9 @@ pub async fn handle(args: Args, context: Context) -> Result<Output> {
     let run = RUNS.fetch_add(1, Ordering::Relaxed) + 1;
     let mut answers = Vec::new();
     for _ in 0..args.times {
-        answers.push(match &args.form {
-            Some(form) => json!(context.ask::<Value>(&args.message, json!(form)).await?),
-            None => json!(context.confirm(&args.message).await?),
+        answers.push(match json!(args.form) {
+            Value::Null => json!(context.confirm(&args.message).await?),
+            form => json!(context.ask::<Value>(&args.message, form).await?),
         });
     }
     Reply::json(&json!({ "run": run, "answers": answers }))

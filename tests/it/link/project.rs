@@ -240,3 +240,21 @@ fn real_documents_give_the_same_manifest_linked_or_imported() {
         assert_same_manifest_as_a_plain_import(path.to_str().unwrap());
     }
 }
+
+#[test]
+fn sync_names_the_parameters_whose_change_can_break_a_call() {
+    let sandbox = Sandbox::new();
+    let document = |parameter: &str| {
+        let operation =
+            format!("{{ operationId: listPets, parameters: [{{ in: query, {parameter} }}] }}");
+        format!(
+            "openapi: 3.1.0\ninfo: {{ title: Zoo }}\npaths: {{ /pets: {{ get: {operation} }} }}"
+        )
+    };
+    sandbox.write("api.yaml", document("name: sort"));
+    new(&sandbox, "api.yaml").status(0);
+    sandbox.write("zoo/api.yaml", document("name: season, required: true"));
+    sync(&sandbox, &[])
+        .status(0)
+        .says("Changed list_pets (needs season; lost sort)");
+}

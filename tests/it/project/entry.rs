@@ -260,3 +260,22 @@ fn a_hosted_entry_sends_each_callers_own_value_in_its_header() {
     assert_eq!(summary["unsetVariables"], json!([]));
     assert_eq!(global(&sandbox)["headers"]["X-Forge"], "${env:FORGE_TOKEN}");
 }
+
+#[test]
+fn a_colleagues_own_client_changes_no_shared_file() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&["new", "s", "--dir", ".", "--no-build"])
+        .status(0);
+    std::fs::remove_dir_all(sandbox.work.join("s/.bob-mcp")).unwrap();
+    let shared = sandbox.read("s/bob-mcp.toml");
+    for flags in [&["--client", "cursor"][..], &[]] {
+        let sync = [&["sync", "s"], flags].concat();
+        sandbox
+            .run(&sync)
+            .status(0)
+            .says("is registered in Cursor (");
+    }
+    assert_eq!(sandbox.read("s/bob-mcp.toml"), shared);
+    assert!(!sandbox.global_config().exists());
+}

@@ -154,7 +154,7 @@ fn leaving_http_gives_back_the_stdio_project() {
         let project = sandbox.project("notes");
         let contents = || -> Vec<_> {
             let is_kept = |path: &Path| {
-                [".env", "Dockerfile", ".dockerignore"]
+                [".env", "Dockerfile", ".dockerignore", "state.json"]
                     .iter()
                     .any(|name| path.ends_with(name))
             };
