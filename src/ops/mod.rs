@@ -11,6 +11,7 @@ mod outcome;
 pub mod pack;
 mod pipeline;
 mod rebuild;
+mod review;
 pub mod sync;
 pub mod test;
 mod variables;

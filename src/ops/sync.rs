@@ -45,7 +45,7 @@ pub fn check(
     options.apply(&mut project, machine, ui)?;
     let source = read_spec(&project, options)?;
     lint::refuse_blockers(&source.spec)?;
-    pipeline::show_changes(&source, ui);
+    super::review::show_changes(&source, ui);
     let survey = project.survey(&source, &project.plan(&source)?)?;
     Ok((project, survey))
 }

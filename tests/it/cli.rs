@@ -1,9 +1,6 @@
 //! What holds for the command line as a whole.
 
-use std::path::Path;
-use std::{env, fs};
-
-use crate::support::{REPOSITORY, Run, Sandbox};
+use crate::support::{Run, Sandbox, assert_snapshot};
 
 /// The main help page, then each command's, with the command's name.
 fn help_pages() -> Vec<(String, String)> {
@@ -40,19 +37,7 @@ fn the_help_text_matches_its_snapshot() {
         )
     };
     let text = Vec::from_iter(help_pages().into_iter().map(section)).join("\n");
-    let path = Path::new(REPOSITORY).join("tests/fixtures/help.txt");
-    if env::var_os("BOB_MCP_BLESS").is_some() {
-        fs::write(&path, &text).unwrap();
-    }
-    let snapshot = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    let changed = text
-        .lines()
-        .zip(snapshot.lines())
-        .find(|(new, old)| new != old);
-    assert!(
-        text == snapshot,
-        "run `BOB_MCP_BLESS=1 cargo test help_text`: {changed:#?}"
-    );
+    assert_snapshot("help.txt", &text);
 }
 
 #[test]

@@ -155,6 +155,24 @@ impl From<std::process::Output> for Run {
     }
 }
 
+/// Compares `text` with a file in `tests/fixtures`, which `BOB_MCP_BLESS=1` writes anew.
+#[track_caller]
+pub fn assert_snapshot(name: &str, text: &str) {
+    let path = Path::new(REPOSITORY).join("tests/fixtures").join(name);
+    if env::var_os("BOB_MCP_BLESS").is_some() {
+        fs::write(&path, text).unwrap();
+    }
+    let snapshot = fs::read_to_string(path).unwrap().replace("\r\n", "\n");
+    let changed = text
+        .lines()
+        .zip(snapshot.lines())
+        .find(|(new, old)| new != old);
+    assert!(
+        text == snapshot,
+        "run `BOB_MCP_BLESS=1 cargo test snapshot`: {changed:#?}"
+    );
+}
+
 /// A folder that outlives one test run, for what is slow to make.
 pub fn scratch(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)

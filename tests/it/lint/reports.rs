@@ -41,6 +41,7 @@ fn sarif_fits_its_schema_and_its_fingerprints_survive_moves() {
         validator.validate(&log).unwrap();
         log["runs"][0]["results"][0].clone()
     });
+    assert!(results[0]["partialFingerprints"]["primaryLocationLineHash"].is_string());
     assert_eq!(
         results[0]["partialFingerprints"],
         results[1]["partialFingerprints"]

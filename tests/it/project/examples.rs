@@ -252,3 +252,24 @@ fn reading_time(language: Language) {
         (Some(5), Some(2.0))
     );
 }
+
+#[test]
+fn generated_code_matches_its_snapshot() {
+    for language in [super::TYPESCRIPT, super::RUST] {
+        let sandbox = create("stock", language, &["--no-build"]);
+        let project = sandbox.project("stock");
+        let mut text = String::new();
+        for file in super::files_below(&project.join("src")) {
+            let path = file
+                .strip_prefix(&project)
+                .unwrap()
+                .to_string_lossy()
+                .replace('\\', "/");
+            // The runtime is a plain copy.
+            if !path.contains("/runtime/") {
+                text += &format!("==> {path} <==\n{}\n", sandbox.read(&file));
+            }
+        }
+        crate::support::assert_snapshot(&format!("stock-{}.txt", language.name), &text);
+    }
+}
