@@ -154,10 +154,15 @@ after(async () => {
 
 // A stateless server cannot tell which call a handshake-era client's cancellation means.
 const canCancel = transportName === "stdio" || version;
+/** On stdio, only these cases take another path in the newer era. HTTP runs all in both. */
+const dependsOnEra = ({ tool, method, cancel }) =>
+  method || cancel || ["ask", "count", "typed", "nope"].includes(tool);
 
 for (const expected of cases.filter(
-  ({ transport = transportName, cancel }) =>
-    transport === transportName && (canCancel || !cancel),
+  (expected) =>
+    (expected.transport ?? transportName) === transportName &&
+    (canCancel || !expected.cancel) &&
+    (transportName !== "stdio" || !version || dependsOnEra(expected)),
 )) {
   test(expected.about, { timeout: 20_000 }, async () => {
     const answers = expected.answers && [...expected.answers];

@@ -21,6 +21,7 @@ pub struct Payload {
     /// The status in words, as in "HTTP 204".
     pub(crate) ending: String,
     /// What the model should know beside the content, such as the address of the next page.
+    #[cfg_attr(not(any(feature = "command", feature = "http")), expect(dead_code))]
     pub(crate) notes: Vec<String>,
     /// True if there was more than the size limit allows.
     pub(crate) is_partial: bool,
