@@ -11,7 +11,7 @@ struct Quiet<'a>(&'a dyn Ui);
 
 impl Ui for Quiet<'_> {
     fn step(&self, verb: &str, detail: &str) {
-        if !["Linting", "Connected"].contains(&verb) {
+        if !["Linting", "Listing", "Connected"].contains(&verb) {
             self.0.step(verb, detail);
         }
     }

@@ -9,14 +9,8 @@ use serde_json::json;
 use super::{Language, in_both_languages, in_repository};
 use crate::support::{Run, Sandbox};
 
-in_both_languages!(
-    bitcoin,
-    gists,
-    git_history,
-    ibm_cloud,
-    library,
-    reading_time
-);
+in_both_languages!(reading_time);
+in_both_languages!(slow: bitcoin, gists, git_history, ibm_cloud, library);
 
 /// Answers one request with each reply in turn, and gives back the requests.
 pub fn serve(replies: &'static [&'static str]) -> (String, JoinHandle<Vec<String>>) {

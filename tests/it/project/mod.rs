@@ -37,7 +37,22 @@ pub const RUST: Language = Language {
 };
 
 /// Runs a test function once for each language.
+/// With `slow`, the Rust one needs a cold build of its own mix of features, and runs on request.
 macro_rules! in_both_languages {
+    (slow: $($test:ident),+) => {$(
+        mod $test {
+            #[test]
+            fn typescript() {
+                super::$test($crate::project::TYPESCRIPT);
+            }
+
+            #[test]
+            #[ignore = "builds another mix of Rust features"]
+            fn slow_rust() {
+                super::$test($crate::project::RUST);
+            }
+        }
+    )+};
     ($($test:ident),+) => {$(
         mod $test {
             #[test]

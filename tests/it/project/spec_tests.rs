@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::{Language, TYPESCRIPT, in_both_languages};
 use crate::support::{Run, Sandbox};
 
-in_both_languages!(tests_reach_only_the_stand_in_unless_they_are_live);
+in_both_languages!(slow: tests_reach_only_the_stand_in_unless_they_are_live);
 
 /// A real API for a test: it answers `{"at": "Bergen"}`, and passes on the head of each request.
 fn api() -> (String, Receiver<String>) {

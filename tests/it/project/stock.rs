@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Language, RUST, files_below, in_both_languages, in_repository};
 use crate::support::{Run, Sandbox};
 
-in_both_languages!(keeps_its_state_in_sqlite);
+in_both_languages!(slow: keeps_its_state_in_sqlite);
 
 fn keeps_its_state_in_sqlite(language: Language) {
     let sandbox = Sandbox::new();

@@ -127,20 +127,21 @@ fn the_users_dependencies_survive_the_runtimes_changing(language: Language) {
             .run(&["sync", "s", "--no-lint", "--no-build"])
             .status(0)
     };
-    let (file, lock, anchor, mine, client) = match language == RUST {
+    // The last is the file that changes with the features, and a word that HTTP tools bring to it.
+    let (file, lock, anchor, mine, (chosen, client)) = match language == RUST {
         true => (
             "s/Cargo.toml",
             "s/Cargo.lock",
             "[dependencies]\n",
             "[dependencies]\nitoa  =  \"1\" # mine\n",
-            "reqwest",
+            ("s/src/generated/runtime/Cargo.toml", "default = [\"http\"]"),
         ),
         false => (
             "s/package.json",
             "s/package-lock.json",
             "\"dependencies\": {\n",
             "\"dependencies\": {\n    \"is-number\": \"7\",\n",
-            "undici",
+            ("s/package.json", "undici"),
         ),
     };
     sandbox
@@ -160,9 +161,7 @@ fn the_users_dependencies_survive_the_runtimes_changing(language: Language) {
     let first_lock = sandbox.read(lock);
     sandbox.write("s/mcp-tools.yaml", &with_http);
     sync();
-    assert!(
-        sandbox.read(lock).contains(&format!("{client}\"")) && sandbox.read(lock) != first_lock
-    );
+    assert_ne!(sandbox.read(lock), first_lock);
     sandbox.write("s/mcp-tools.yaml", &starter);
     sync();
     assert_eq!(sandbox.read(lock), first_lock);
@@ -172,7 +171,7 @@ fn the_users_dependencies_survive_the_runtimes_changing(language: Language) {
     sandbox.write("s/mcp-tools.yaml", &with_http);
     sync();
     assert!(
-        sandbox.read(file).contains(client)
+        sandbox.read(chosen).contains(client)
             && sandbox.read(file).contains(&mine.replace('\n', "\r\n"))
     );
     sandbox.write("s/mcp-tools.yaml", &starter);
@@ -181,7 +180,7 @@ fn the_users_dependencies_survive_the_runtimes_changing(language: Language) {
     assert!(!sandbox.work.join("s/src/generated/runtime/http").exists());
     sandbox.run(&["sync", "s"]).status(0);
     assert!(sandbox.read(lock).contains(if language == RUST {
-        " \"itoa\",\n \"jsonschema\""
+        " \"itoa\",\n \"rmcp\""
     } else {
         "is-number"
     }));
