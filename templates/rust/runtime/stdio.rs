@@ -194,7 +194,8 @@ impl Transport<RoleServer> for Lines {
         let line = if is_list {
             let mut answer = json!(message);
             self.runtime.fill_list(&mut answer["result"]);
-            json::serialize(&answer)
+            // With its numbers spelt as in `server.json`.
+            Ok(json::unmark(answer.to_string()))
         } else {
             json::serialize(&message)
         };
