@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Language, RUST, TYPESCRIPT, in_both_languages, in_repository};
 use crate::support::{Run, Sandbox, corpus};
 
-in_both_languages!(the_official_client_searches_describes_and_calls);
+in_both_languages!(slow: the_official_client_searches_describes_and_calls);
 
 fn create(sandbox: &Sandbox, name: &str, flags: &[&str]) -> Run {
     let spec = in_repository("tests/behaviour/search.yaml");
