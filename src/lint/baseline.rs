@@ -29,14 +29,14 @@ pub fn check_since(specs: &[(&Spec, &Config)], earlier: &[Earlier]) -> Vec<Check
     let origins = origins(specs, earlier, &successors);
     let mut drafts: Vec<Draft<'_>> = specs
         .iter()
-        .map(|(spec, config)| Draft::new(spec, config, rules::ALL))
+        .map(|(spec, config)| Draft::new(spec, config))
         .collect();
     // Today's settings judge both sides, so that changing a rule's level makes nothing new.
     let config_of = |old: usize| specs[successors[old].unwrap_or(0)].1;
     let olds: Vec<Draft<'_>> = earlier
         .iter()
         .enumerate()
-        .map(|(old, file)| Draft::new(&file.spec, config_of(old), rules::ALL))
+        .map(|(old, file)| Draft::new(&file.spec, config_of(old)))
         .collect();
 
     let mut changes: Vec<Vec<Placed>> = specs.iter().map(|_| Vec::new()).collect();

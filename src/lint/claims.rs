@@ -1,6 +1,6 @@
 //! Reads what a parameter's text says of its values: amounts, and lists of choices.
 
-use super::prose::{Class, Match, Phrases, Prose, stem};
+use super::prose::{Class, Match, Phrases, Prose, around, stem};
 
 /// Values that a text offers, as in "one of a, b or c".
 pub struct Offer<'a> {
@@ -15,6 +15,7 @@ pub struct Offer<'a> {
     pub is_framed: bool,
     /// True after "such as" and before "etc".
     pub is_open: bool,
+    pub is_bulleted: bool,
 }
 
 /// An upper or lower bound that a text states.
@@ -116,7 +117,8 @@ pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
             values.remove(0);
         }
         if is_quoted || values.len() >= 2 {
-            let is_in = |phrases: &Phrases| phrases.surround(&text[..start], &text[end..]);
+            let near = around(&text[..start], &text[end..]);
+            let is_in = |phrases: &Phrases| phrases.is_match(&near);
             let is_open =
                 is_in(&OPEN) || text[start..end].ends_with("etc") || is_cut && !is_in(&CLOSED);
             let (is_listed, is_framed) = (is_in(&CLOSED), is_in(&FRAMED));
@@ -130,6 +132,7 @@ pub fn offers<'a>(prose: &Prose<'a>) -> Vec<Offer<'a>> {
                 is_closed: is_listed && !is_open,
                 is_framed: is_framed && !is_open,
                 is_open,
+                is_bulleted: false,
             });
         }
     }
@@ -154,6 +157,7 @@ fn bullets(text: &str) -> Option<Offer<'_>> {
         is_closed: false,
         is_framed: false,
         is_open: false,
+        is_bulleted: true,
     })
 }
 
@@ -184,10 +188,13 @@ fn value(text: &str, start: usize) -> Option<(&str, usize)> {
 /// Where the next value starts, past a gloss in brackets and a comma, bar or "or".
 fn separator(text: &str, end: usize, is_quoted: bool) -> Option<usize> {
     let mut rest = text[end..].trim_start_matches(' ');
-    if let Some(gloss) = rest.strip_prefix('(')
-        && let Some(close) = gloss.bytes().take(80).position(|byte| byte == b')')
+    if let Some(gloss) = rest.strip_prefix(['(', '（'])
+        && let Some((at, close)) = gloss
+            .char_indices()
+            .take(80)
+            .find(|it| ")）".contains(it.1))
     {
-        rest = gloss[close + 1..].trim_start_matches(' ');
+        rest = gloss[at + close.len_utf8()..].trim_start_matches(' ');
     }
     if is_quoted && rest.starts_with("for ") {
         let gloss = &rest[..rest.floor_char_boundary(60)];
@@ -199,13 +206,12 @@ fn separator(text: &str, end: usize, is_quoted: bool) -> Option<usize> {
             .trim_start();
     }
     let past_mark = rest
-        .strip_prefix([',', '|', '/'])
+        .strip_prefix([',', '|', '/', '、', '，', '或'])
         .map(|rest| rest.trim_start_matches(' '));
     let next = past_mark.unwrap_or(rest);
-    let next = next
-        .strip_prefix("or ")
-        .or(next.strip_prefix("and "))
-        .or(past_mark)?;
+    let joins = ["or ", "and ", "ou ", "o ", "oder ", "lub ", "atau ", "或"];
+    let past_word = joins.iter().find_map(|word| next.strip_prefix(word));
+    let next = past_word.or(past_mark)?;
     Some(text.len() - next.len())
 }
 

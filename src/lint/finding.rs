@@ -133,6 +133,10 @@ impl Finding {
         }
     }
 
+    pub fn note(self) -> Self {
+        self.at_most(Severity::Note)
+    }
+
     pub fn at_most(self, severity: Severity) -> Self {
         Self {
             severity: Some(severity),
@@ -143,7 +147,7 @@ impl Finding {
 
 /// Such as "`a`, `b` and 3 more".
 pub fn listing<T: AsRef<str>>(names: &[T]) -> String {
-    const MOST_LISTED: usize = 5;
+    const MOST_LISTED: usize = 10;
     let mut shown: Vec<String> = names
         .iter()
         .take(MOST_LISTED)

@@ -18,10 +18,10 @@ pub struct Results {
     pub secrets: Vec<Secret>,
 }
 
-pub fn run(server: &Server<'_>, rules: &[&Rule]) -> Results {
+pub fn run(server: &Server<'_>, rules: &[&Rule], is_scored: bool) -> Results {
     let tools = (0..server.spec.tools.len()).into_par_iter();
     let tools: Vec<Results> = tools
-        .map(|index| check_tool(server, rules, index))
+        .map(|index| check_tool(server, rules, index, is_scored))
         .collect();
     let mut all = check_strings(server, rules, None);
     for tool in tools {
@@ -31,7 +31,7 @@ pub fn run(server: &Server<'_>, rules: &[&Rule]) -> Results {
     }
     let commented = secrets::in_comments(&server.spec.document, &all.secrets);
     all.secrets.extend(commented);
-    for rule in rules {
+    let placed = rules.par_iter().flat_map_iter(|rule| {
         let mut found = Vec::new();
         match rule.check {
             Check::Server(check) => check(server, &mut found),
@@ -39,13 +39,14 @@ pub fn run(server: &Server<'_>, rules: &[&Rule]) -> Results {
             Check::Totals(check) => check(server, &all.scores, &mut found),
             _ => {}
         }
-        all.findings
-            .extend(found.into_iter().map(|it| place(server, rule, None, it)));
-    }
+        found.into_iter().map(|it| place(server, rule, None, it))
+    });
+    let placed: Vec<Placed> = placed.collect();
+    all.findings.extend(placed);
     all
 }
 
-fn check_tool(server: &Server<'_>, rules: &[&Rule], index: usize) -> Results {
+fn check_tool(server: &Server<'_>, rules: &[&Rule], index: usize, is_scored: bool) -> Results {
     let subject = Subject::new(server, index);
     let mut results = check_strings(server, rules, Some(subject.tool));
     for rule in rules {
@@ -63,12 +64,12 @@ fn check_tool(server: &Server<'_>, rules: &[&Rule], index: usize) -> Results {
             .map(|it| place(server, rule, Some(index), it));
         results.findings.extend(placed);
     }
-    results.scores.push(ToolScore {
+    results.scores.extend(is_scored.then(|| ToolScore {
         name: subject.tool.name.clone(),
         tokens: cost::tokens(subject.tool),
         score: score::of(&subject),
         earlier: None,
-    });
+    }));
     results
 }
 

@@ -76,14 +76,14 @@ struct Draft<'a> {
 
 /// Runs every rule.
 pub fn check(spec: &Spec, config: &Config) -> Checked {
-    Draft::new(spec, config, rules::ALL).finish()
+    Draft::new(spec, config).finish()
 }
 
 /// Only the faults over which no server can be generated.
 pub fn blockers(spec: &Spec) -> Vec<Diagnostic> {
-    Draft::new(spec, &Config::default(), rules::BLOCKERS)
-        .finish()
-        .findings
+    let config = Config::default();
+    let draft = Draft::of_rules(spec, &config, rules::BLOCKERS, false);
+    draft.finish().findings
 }
 
 /// Fails on the faults over which no server can be generated.
@@ -120,7 +120,16 @@ impl Checked {
 }
 
 impl<'a> Draft<'a> {
-    fn new(spec: &'a Spec, config: &'a Config, rules: &[&'static Rule]) -> Self {
+    fn new(spec: &'a Spec, config: &'a Config) -> Self {
+        Self::of_rules(spec, config, rules::ALL, true)
+    }
+
+    fn of_rules(
+        spec: &'a Spec,
+        config: &'a Config,
+        rules: &[&'static Rule],
+        is_scored: bool,
+    ) -> Self {
         let server = Server::new(spec, config);
         let rules: Vec<&Rule> = rules
             .iter()
@@ -131,7 +140,7 @@ impl<'a> Draft<'a> {
             findings,
             scores,
             secrets,
-        } = jobs::run(&server, &rules);
+        } = jobs::run(&server, &rules, is_scored);
         Self {
             server,
             findings,

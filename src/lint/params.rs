@@ -3,8 +3,8 @@
 use foldhash::{HashMap, HashSet};
 use serde_json::Value;
 
-use super::finding::Place;
-use super::prose::{Class, Mention, Phrases, Prose, Word, mentions};
+use super::finding::{Finding, Place, excerpt, listing};
+use super::prose::{Class, Mention, Phrases, Prose, Word, WordList, is_listed, mentions};
 use super::schemas::Subschema;
 use crate::document::child_pointer;
 use crate::schema;
@@ -17,6 +17,8 @@ pub struct Param<'a> {
     pub schema: &'a Value,
     /// `schema` behind its `$ref`, or without its `null` alternative.
     pub inner: &'a Value,
+    /// The keywords of `schema`, then those of `inner`. They are few, and every rule reads them.
+    keywords: Vec<(&'a str, &'a Value)>,
     /// The object that has this property.
     pub owner: &'a Value,
     owner_pointer: String,
@@ -57,11 +59,21 @@ pub fn all<'a>(schemas: &[Subschema<'a>], tool_description: &'a str) -> Vec<Para
             .filter_map(Value::as_str)
             .collect();
         params.extend(properties.iter().map(|(name, schema)| {
+            let inner = schema::unwrap(owner.root, schema);
+            let wrapped = Some(inner).filter(|inner| !std::ptr::eq(schema, *inner));
+            let maps = [schema]
+                .into_iter()
+                .chain(wrapped)
+                .filter_map(Value::as_object);
             Param {
+                keywords: maps
+                    .flatten()
+                    .map(|(key, value)| (key.as_str(), value))
+                    .collect(),
                 name,
                 words: Prose::new(name),
                 schema,
-                inner: schema::unwrap(owner.root, schema),
+                inner,
                 owner: owner.value,
                 owner_pointer: owner.pointer.clone(),
                 is_required: required.contains(name.as_str()),
@@ -74,6 +86,24 @@ pub fn all<'a>(schemas: &[Subschema<'a>], tool_description: &'a str) -> Vec<Para
     }
     attach_remarks(&mut params, tool_description);
     params
+}
+
+/// One finding for several parameters, whose names stand in `message` in place of `{}`.
+pub fn group<'p, 'a: 'p>(
+    params: impl IntoIterator<Item = &'p Param<'a>>,
+    message: &str,
+    help: &'static str,
+) -> Option<Finding> {
+    let mut params = params.into_iter().peekable();
+    let (place, mut seen) = (params.peek()?.place(), HashSet::default());
+    let paths = params.map(Param::path);
+    let subjects: Vec<String> = paths.filter(|path| seen.insert(path.clone())).collect();
+    let message = message.replacen("{}", &listing(&subjects), 1);
+    let finding = Finding::new(place, message, help).on_key();
+    Some(Finding {
+        subjects,
+        ..finding
+    })
 }
 
 fn attach_remarks<'a>(params: &mut [Param<'a>], description: &'a str) {
@@ -143,19 +173,14 @@ impl<'a> Param<'a> {
 
     /// A keyword of the parameter's own schema, or else of the one that it wraps.
     pub fn get(&self, keyword: &str) -> Option<&'a Value> {
-        self.schema.get(keyword).or_else(|| {
-            self.inner
-                .get(keyword)
-                .filter(|_| !std::ptr::eq(self.schema, self.inner))
-        })
+        let mut keywords = self.keywords.iter();
+        keywords
+            .find(|(own, _)| *own == keyword)
+            .map(|(_, value)| *value)
     }
 
     pub fn has_any(&self, keywords: &[&str]) -> bool {
-        [self.schema, self.inner]
-            .into_iter()
-            .filter_map(Value::as_object)
-            .flat_map(|map| map.keys())
-            .any(|key| keywords.contains(&key.as_str()))
+        self.keywords.iter().any(|(own, _)| keywords.contains(own))
     }
 
     pub fn has_type(&self, name: &str) -> bool {
@@ -167,8 +192,26 @@ impl<'a> Param<'a> {
 
     /// True when the last word of the name is one of the space-separated `words`.
     pub fn ends_with(&self, words: &str) -> bool {
-        let last = self.words.words.last().map(|word| self.words.word(word));
-        words.split(' ').any(|word| Some(word) == last)
+        let last = self.words.words.last();
+        last.is_some_and(|last| is_listed(self.words.word(last), words))
+    }
+
+    /// The same for a long list, with any ending.
+    pub fn is_named(&self, words: &WordList) -> bool {
+        self.words.words.last().is_some_and(|last| words.has(last))
+    }
+
+    /// True when one of `phrases` is in something that is said of the parameter.
+    pub fn says(&self, phrases: &Phrases) -> bool {
+        let mut all = self.statements();
+        all.any(|said| phrases.is_match(&said.prose.lower))
+    }
+
+    /// A finding on the parameter's name, for which `{}` stands in `message`.
+    pub fn finding(&self, message: &str, help: &'static str) -> Finding {
+        let message = message.replacen("{}", &format!("`{}`", excerpt(self.name)), 1);
+        let finding = Finding::new(self.place(), message, help);
+        finding.on_key().about(self.path())
     }
 
     /// True for a string that no keyword limits to certain values.
@@ -178,12 +221,22 @@ impl<'a> Param<'a> {
 
     /// True for a name such as `mode` or `chart_type`, which suggests a choice among a few values.
     pub fn is_choice(&self) -> bool {
-        const CHOICES: &str = "type kind mode format status state level category action operation method \
-            strategy priority severity unit units period granularity direction order sort style visibility role \
-            scope alignment align preset encoding algorithm";
-        self.is_free_text()
-            && self.ends_with(CHOICES)
-            && !self.words.has_any("mime content media date time")
+        self.is_free_text() && self.names_choice()
+    }
+
+    /// True for the `action` of a tool that does several things.
+    pub fn is_selector(&self) -> bool {
+        self.ends_with("action operation op subcommand")
+            || self.ends_with("method command") && self.choices().len() > 1
+    }
+
+    pub fn names_choice(&self) -> bool {
+        static CHOICES: WordList = WordList::new(
+            "type kind mode format status state level category action operation method strategy \
+             priority severity unit period granularity direction order sort style visibility role \
+             scope alignment align preset encoding algorithm",
+        );
+        self.is_named(&CHOICES) && !self.words.has_any("mime content media date time")
     }
 
     /// True when the schema or a text shows a value that would do.

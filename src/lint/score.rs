@@ -38,6 +38,8 @@ The score counts words and cannot tell whether they are true.
 ";
 
 static RESULT: Phrases = Phrases::new("result");
+static ONLY_USE: Phrases = Phrases::new("only-use");
+static HINT_OF_USE: Phrases = Phrases::new("hint-of-use");
 static CONDITION: Phrases = Phrases::new("condition");
 const FILLER_COST: i32 = 10;
 const PRAISE_COST: i32 = 3;
@@ -193,22 +195,26 @@ fn description(subject: &Subject<'_>) -> Score {
             .next();
         let has_condition = condition.is_some();
         let names_result = gives_result(subject, sentence, is_opening);
-        // A plain statement may be of either part, so then neither is called missing. It counts as
-        // the result if there is none yet and it names something like an ID or a status.
+        // A sentence may be of either part unless its first words say which, so then neither is called
+        // missing. It counts as the result if there is none yet and it names something like an ID.
+        let lower = &prose.lower[sentence.span.clone()];
         let is_plain = !is_opening && !names_result && !has_condition;
+        let may_be_result =
+            text.contains([';', '—', ':']) || !is_opening && !ONLY_USE.is_match(lower);
         let names_field = || {
             prose
                 .words_of(sentence)
                 .iter()
                 .any(|word| word.class.is(Class::TECHNICAL))
         };
-        let gives_result = names_result || is_plain && result.earned == 0 && names_field();
+        let gives_result =
+            names_result || may_be_result && !is_opening && result.earned == 0 && names_field();
         let is_use = has_condition
             || is_plain
             || text.contains([';', '—'])
             || !is_opening && text.contains(':');
-        result.is_stated |= names_result || is_plain;
-        usage.is_stated |= is_use;
+        result.is_stated |= names_result || may_be_result;
+        usage.is_stated |= is_use || index > 1 || HINT_OF_USE.is_match(lower);
         let earlier = score.earnings.len();
         let mut spend = |tally: &mut Tally, details: &mut i32| match tally.spend(details) {
             0 => {}

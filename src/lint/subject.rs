@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::Config;
 use super::finding::Place;
 use super::params::{self, Param};
-use super::prose::{Class, Mention, Prose, Sentence, Stem, Word, notable_mentions};
+use super::prose::{Class, Mention, Phrases, Prose, Sentence, Stem, Word, notable_mentions};
 use super::schemas::Subschema;
 use crate::schema;
 use crate::schema::list;
@@ -21,8 +21,8 @@ pub struct Server<'a> {
     /// Each tool's name as words, in the order of the tools.
     pub names: Vec<Prose<'a>>,
     pub tools_by_name: HashMap<&'a str, &'a Tool>,
-    /// The tools that share each description, by [`description_key`].
-    by_description: HashMap<String, Vec<&'a Tool>>,
+    /// By a tool's pointer, a tool of another name that has the same description.
+    twins: HashMap<&'a str, &'a Tool>,
     name_stems: OnceLock<HashSet<Stem>>,
     name_endings: OnceLock<HashSet<String>>,
     vocabulary: OnceLock<HashSet<String>>,
@@ -53,10 +53,21 @@ impl<'a> Server<'a> {
                 .push(tool);
         }
         by_description.remove("");
+        let twins = by_description.values().flat_map(|group| {
+            let other = group.iter().find(|it| it.name != group[0].name);
+            group.iter().filter_map(move |tool| {
+                let twin = if tool.name == group[0].name {
+                    other?
+                } else {
+                    &group[0]
+                };
+                Some((tool.pointer.as_str(), *twin))
+            })
+        });
         Self {
             spec,
             config,
-            by_description,
+            twins: twins.collect(),
             names: spec
                 .tools
                 .iter()
@@ -82,8 +93,7 @@ impl<'a> Server<'a> {
 
     /// A tool of another name that has the same description.
     pub fn twin_of(&self, tool: &Tool) -> Option<&'a Tool> {
-        let mut group = self.by_description.get(&description_key(tool))?.iter();
-        group.find(|other| other.name != tool.name).copied()
+        self.twins.get(tool.pointer.as_str()).copied()
     }
 
     /// True when the word is part of some tool's name.
@@ -183,6 +193,26 @@ impl<'a> Subject<'a> {
             .iter()
             .filter_map(|param| Some((param.description.as_ref()?, Some(param))));
         std::iter::once((&self.description, None)).chain(params)
+    }
+
+    /// True when one of `phrases` is in any of [`Self::texts`].
+    pub fn says(&self, phrases: &Phrases) -> bool {
+        let mut texts = self.texts();
+        texts.any(|(prose, _)| phrases.is_match(&prose.lower))
+    }
+
+    /// The parameters that a caller writes: the outermost ones, or those inside them if all are
+    /// mere wrappers, such as `params` or `body`.
+    pub fn arguments(&self) -> impl Iterator<Item = &Param<'a>> + Clone {
+        let outermost = &self.params[..self.params.partition_point(Param::is_top_level)];
+        let wraps = |param: &Param<'_>| param.get("properties").is_some();
+        let is_wrapped = outermost.len() <= 4 && outermost.iter().all(wraps);
+        self.params.iter().filter(move |param| match is_wrapped {
+            true => outermost
+                .iter()
+                .any(|it| std::ptr::eq(param.owner, it.inner)),
+            false => param.is_top_level(),
+        })
     }
 
     /// Every possible name in [`Self::texts`].

@@ -2,10 +2,8 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use heck::ToSnakeCase;
-use regex::Regex;
 
 /// The kind of a credential that is known only by what names it.
 pub const UNKNOWN_KIND: &str = "a credential";
@@ -67,10 +65,8 @@ const SHORTEST_WITHOUT_DIGIT: usize = 20;
 
 /// Every credential in `text`, in order.
 pub fn find(text: &str) -> Vec<Credential> {
-    static MARK: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new("://|KEY-----").expect("the pattern is valid"));
     let mut found = in_tokens(text);
-    for at in MARK.find_iter(text).map(|mark| mark.start()) {
+    for (at, _) in text.match_indices([':', 'K']) {
         found.extend(url_password(text, at).or_else(|| private_key(text, at)));
     }
     found.sort_by_key(|credential| credential.span.start);
@@ -112,16 +108,14 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 
 /// Looks at each run of token bytes that is too long for a word, or has a digit.
 fn in_tokens(text: &str) -> Vec<Credential> {
-    static RUN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(&format!("[A-Za-z0-9./_+-]{{{SHORTEST},}}")).expect("the pattern is valid")
-    });
-    let (mut found, mut from) = (Vec::new(), 0);
-    while let Some(run) = RUN.find_at(text, from) {
-        from = run.end();
+    let (mut found, mut start, mut from) = (Vec::new(), 0, 0);
+    for bytes in text.as_bytes().split(|&byte| !is_token_byte(byte)) {
+        let run = start.max(from)..start + bytes.len();
+        start = run.end + 1;
         let is_unusual = run.len() >= SHORTEST_WITHOUT_DIGIT
-            || run.as_str().contains(|c: char| c.is_ascii_digit());
-        if is_unusual && let Some(credential) = in_token(text, run.range()) {
-            from = from.max(credential.span.end);
+            || run.len() >= SHORTEST && bytes.iter().any(u8::is_ascii_digit);
+        if is_unusual && let Some(credential) = in_token(text, run) {
+            from = credential.span.end;
             found.push(credential);
         }
     }
@@ -129,7 +123,7 @@ fn in_tokens(text: &str) -> Vec<Credential> {
 }
 
 fn is_token_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || b"-./_+".contains(&byte)
+    byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'.' | b'/' | b'_' | b'+')
 }
 
 fn in_token(text: &str, run: Range<usize>) -> Option<Credential> {
@@ -309,7 +303,7 @@ fn url_password(text: &str, at: usize) -> Option<Credential> {
 
 fn private_key(text: &str, at: usize) -> Option<Credential> {
     let start = at + "KEY-----".len();
-    if !text[..at].ends_with("PRIVATE ") || !text[at..].starts_with("KEY") {
+    if !text[..at].ends_with("PRIVATE ") || !text[at..].starts_with("KEY-----") {
         return None;
     }
     let body = text[start..].split("-----").next()?;

@@ -116,6 +116,12 @@ impl WordList {
     }
 }
 
+/// True when `word` is one of the space-separated `words`.
+pub fn is_listed(word: &str, words: &str) -> bool {
+    let mut all = words.as_bytes().split(|&byte| byte == b' ');
+    all.any(|listed| listed == word.as_bytes())
+}
+
 static CLASSES: LazyLock<HashMap<Stem, Class>> = LazyLock::new(|| {
     let mut classes: HashMap<Stem, Class> =
         HashMap::with_capacity_and_hasher(3000, Default::default());

@@ -1,23 +1,25 @@
 //! A text, split once into words and sentences for every rule that reads it.
 
+mod keys;
 mod lexicon;
 mod names;
+mod pattern;
 mod phrases;
 mod salad;
 mod sentences;
 
 use std::ops::Range;
 
-pub use lexicon::{Class, Stem, WordList, stem};
+pub use keys::Lower;
+pub use lexicon::{Class, Stem, WordList, is_listed, stem};
 pub use names::{Mention, mentions, notable_mentions};
-pub use phrases::{Match, Phrases};
+pub use phrases::{Match, Phrases, around};
 pub use salad::is_word_salad;
 pub use sentences::{Kind, Sentence};
 
 pub struct Prose<'a> {
     pub text: &'a str,
-    /// `text` with ASCII letters in lower case, so that offsets are the same in both.
-    pub lower: String,
+    pub lower: Lower,
     pub words: Vec<Word>,
     /// Every class that some word has.
     pub classes: Class,
@@ -43,7 +45,7 @@ enum Script {
 
 impl<'a> Prose<'a> {
     pub fn new(text: &'a str) -> Self {
-        let lower = text.to_ascii_lowercase();
+        let lower = Lower::new(text);
         let words = Vec::with_capacity(text.len() / 5 + 1);
         let mut prose = Self {
             text,
@@ -104,6 +106,12 @@ impl<'a> Prose<'a> {
     /// A word in lower case.
     pub fn word(&self, word: &Word) -> &str {
         &self.lower[word.start..word.end]
+    }
+
+    /// The words in lower case, with a space between them.
+    pub fn spaced(&self) -> String {
+        let words = self.words.iter().map(|word| self.word(word));
+        words.collect::<Vec<_>>().join(" ")
     }
 
     pub fn has(&self, class: Class) -> bool {

@@ -125,7 +125,24 @@ impl<'a> Mention<'a> {
         };
         let is_marked = past_type.starts_with([':', '：', '–', '—']) || past_type.starts_with("- ");
         let text = rest.trim_start_matches([':', '：', '–', '—', '-', ' ', '*']);
-        (is_tagged || is_marked && !past_type.starts_with("://")).then(|| first_line(text))
+        (is_tagged || is_marked && !past_type.starts_with("://")).then(|| self.lines_of(text))
+    }
+
+    /// An entry's first line, which NumPy's style puts below the name, and the lines that are
+    /// indented under it. Bounded, to keep scans linear.
+    fn lines_of(&self, text: &'a str) -> &'a str {
+        let text = text[..text.floor_char_boundary(600)].trim_start();
+        let indent = |line: &str| line.len() - line.trim_start().len();
+        let near = self
+            .before
+            .ceil_char_boundary(self.before.len().saturating_sub(80));
+        let own = self.before[near..].rsplit_once('\n');
+        let own = own.map_or(usize::MAX, |(_, line)| indent(line));
+        let lines = text.split_inclusive('\n').enumerate();
+        let lines = lines.take_while(|&(index, line)| {
+            index == 0 || indent(line) > own && !line.trim().is_empty()
+        });
+        text[..lines.map(|(_, line)| line.len()).sum()].trim_end()
     }
 
     /// True when only indentation, a bullet or a documentation tag comes before the name on its
@@ -139,11 +156,4 @@ impl<'a> Mention<'a> {
             || lead.ends_with("@param")
             || lead.ends_with(":param")
     }
-}
-
-/// The first line of an entry, which NumPy's style puts below the name. Bounded, to keep scans
-/// linear.
-fn first_line(text: &str) -> &str {
-    let text = text[..text.floor_char_boundary(400)].trim_start();
-    text.lines().next().unwrap_or_default()
 }

@@ -1,100 +1,161 @@
-//! The tables of `phrases.txt`, each compiled into one regular expression on first use.
+//! The tables of `phrases.txt`. A phrase is tried only in a text that has the words it needs, and
+//! there only at the words that it may start with. Both follow from the pattern itself.
 
 use std::ops::Range;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
-use regex::bytes::{Captures, Regex, RegexBuilder};
+use foldhash::HashMap;
 
-const TABLES: &str = include_str!("phrases.txt");
+use super::keys::{Haystack, KEYS, Keys, Lower, tokens};
+use super::pattern::{First, Need, Node, Parser, Search};
+
 /// Rules look around each match, so without a limit a long text would take quadratic time.
 const MOST_MATCHES: usize = 64;
 /// How many bytes on each side of a name [`Phrases::surround`] reads.
 const CONTEXT: usize = 80;
 
+/// The text of each `[table]` and each `{part}`, by its name.
+static SOURCES: LazyLock<HashMap<&str, &str>> = LazyLock::new(|| {
+    let mut sections = include_str!("phrases.txt").split("\n\n");
+    let parts = sections.by_ref().find(|section| section.starts_with('{'));
+    let parts = parts.into_iter().flat_map(str::lines);
+    let parts = parts.filter_map(|line| line[1..].split_once("} "));
+    let tables = sections.filter_map(|section| section.split_once('[')?.1.split_once("]\n"));
+    parts.chain(tables).collect()
+});
+
 pub struct Phrases {
-    table: &'static str,
-    compiled: OnceLock<Regex>,
+    name: &'static str,
+    table: OnceLock<Table>,
+}
+
+/// A set of a table's phrases, one bit for each.
+type Set = u32;
+
+#[derive(Default)]
+struct Table {
+    phrases: Vec<(Node, Vec<Need>)>,
+    /// The phrases that may start with a word, by its key.
+    by_first: Vec<Set>,
+    at_start: Set,
+    anywhere: Set,
 }
 
 pub struct Match<'t> {
     text: &'t str,
-    captures: Captures<'t>,
+    span: Range<usize>,
+    groups: Vec<Range<usize>>,
 }
 
 impl Phrases {
-    pub const fn new(table: &'static str) -> Self {
+    pub const fn new(name: &'static str) -> Self {
         Self {
-            table,
-            compiled: OnceLock::new(),
+            name,
+            table: OnceLock::new(),
         }
     }
 
-    pub fn is_match(&self, lower: &str) -> bool {
-        self.regex().is_match(lower.as_bytes())
+    pub fn is_match(&self, lower: &(impl Haystack + ?Sized)) -> bool {
+        self.matches(lower).next().is_some()
     }
 
-    pub fn matches<'t>(&self, lower: &'t str) -> impl Iterator<Item = Match<'t>> {
-        let all = self.regex().captures_iter(lower.as_bytes());
-        all.take(MOST_MATCHES).map(|captures| Match {
-            text: lower,
-            captures,
-        })
+    pub fn matches<'t>(
+        &self,
+        lower: &'t (impl Haystack + ?Sized),
+    ) -> impl Iterator<Item = Match<'t>> {
+        let table = self.table.get_or_init(|| Table::new(rows(self.name)));
+        let (text, possible, mut from) = (lower.text(), table.possible(&lower.keys()), 0);
+        let next = move || {
+            table
+                .find(text, from, possible)
+                .inspect(|it| from = it.span.end)
+        };
+        std::iter::from_fn(next).take(MOST_MATCHES)
     }
 
     /// True when a phrase fits the text `before` and `after` its `@`.
     pub fn surround(&self, before: &str, after: &str) -> bool {
-        let before = &before[before.floor_char_boundary(before.len().saturating_sub(CONTEXT))..];
-        let after = &after[..after.floor_char_boundary(CONTEXT)];
-        let sides = [before, after].map(|side| side.to_ascii_lowercase().replace('@', "_"));
-        self.is_match(&sides.join("@"))
+        self.is_match(&around(before, after))
     }
+}
 
-    fn regex(&self) -> &Regex {
-        self.compiled.get_or_init(|| {
-            let phrases: Vec<&str> = rows(self.table)
-                .into_iter()
-                .map(|[phrase, _]| phrase)
-                .collect();
-            compile(&phrases.join("|"))
-        })
-    }
+/// The text near a name or a list, with `@` in its place.
+pub fn around(before: &str, after: &str) -> Lower {
+    let before = &before[before.floor_char_boundary(before.len().saturating_sub(CONTEXT))..];
+    let sides = [before, &after[..after.floor_char_boundary(CONTEXT)]];
+    Lower::new(&sides.map(|side| side.replace('@', "_")).join("@"))
 }
 
 /// Each phrase of a table, with its example.
 fn rows(table: &str) -> Vec<[&'static str; 2]> {
-    let heading = format!("[{table}]");
-    let lines = TABLES.lines().skip_while(|line| *line != heading).skip(1);
-    let lines: Vec<&str> = lines.take_while(|line| !line.is_empty()).collect();
-    assert!(!lines.is_empty(), "phrases.txt has no {heading}");
+    let lines: Vec<&str> = SOURCES[table].lines().collect();
     lines.as_chunks().0.to_vec()
 }
 
-fn compile(phrase: &str) -> Regex {
-    let parts = TABLES.lines().take_while(|line| !line.starts_with('['));
-    let parts = parts
-        .filter(|line| line.starts_with('{'))
-        .filter_map(|line| line.split_once(' '));
-    let source = parts
-        .fold(phrase.to_owned(), |source, (name, part)| {
-            source.replace(name, part)
-        })
-        .replace(' ', r"\s")
-        .replace(r"\(", r"\x28")
-        .replace('(', "(?:")
-        .replace("(?:=", "(");
-    let built = RegexBuilder::new(&source).unicode(false).build();
-    built.expect("a test compiles every phrase")
+impl Table {
+    fn new(rows: Vec<[&'static str; 2]>) -> Self {
+        let mut table = Self {
+            by_first: vec![0; KEYS],
+            ..Self::default()
+        };
+        for (index, [rest, _]) in rows.into_iter().enumerate() {
+            let part = |name: &str| SOURCES[name];
+            let (phrase, mut firsts) = (Parser { rest, part }.group(), Vec::new());
+            phrase.firsts(&mut firsts);
+            for first in firsts {
+                *match first {
+                    First::Start => &mut table.at_start,
+                    First::Anything => &mut table.anywhere,
+                    First::Text(text) => {
+                        let (_, key) = tokens(text, 0).next().expect("no word is empty");
+                        &mut table.by_first[key]
+                    }
+                } |= 1 << index;
+            }
+            let needs = phrase.needs();
+            table.phrases.push((phrase, needs));
+        }
+        table
+    }
+
+    /// The phrases whose words a text with these `keys` may have.
+    fn possible(&self, keys: &Keys) -> Set {
+        let phrases = self.phrases.iter().enumerate();
+        let met = phrases.filter(|(_, (_, needs))| needs.iter().all(|it| it.keys.meets(keys)));
+        met.map(|(index, _)| 1 << index).sum()
+    }
+
+    fn find<'t>(&self, text: &'t str, from: usize, possible: Set) -> Option<Match<'t>> {
+        let groups = Vec::new();
+        let mut search = Search { text, groups };
+        let tokens = tokens(text, from).take_while(|_| possible != 0);
+        for (nth, (start, key)) in tokens.enumerate() {
+            let is_first = from == 0 && nth == 0;
+            let at_start = if is_first { self.at_start } else { 0 };
+            // Some phrases ask for the white space before a word.
+            let at = text[..start].trim_end_matches(' ').len().max(from);
+            let mut set = possible & (self.anywhere | at_start | self.by_first[key]);
+            while set != 0 {
+                let (phrase, _) = &self.phrases[set.trailing_zeros() as usize];
+                if let Some(end) = search.end_of(phrase, at).filter(|&end| end > start) {
+                    let (span, groups) = (start..end, search.groups);
+                    return Some(Match { text, span, groups });
+                }
+                set &= set - 1;
+            }
+        }
+        None
+    }
 }
 
 impl<'t> Match<'t> {
     pub fn span(&self) -> Range<usize> {
-        self.whole_characters(self.captures.get_match().range())
+        self.span.clone()
     }
 
     /// What the phrase captured, in order.
     pub fn groups(&self) -> impl Iterator<Item = Range<usize>> {
-        let groups = self.captures.iter().skip(1).flatten();
-        groups.map(|group| self.whole_characters(group.range()))
+        self.groups.iter().cloned()
     }
 
     /// The first group, or else the whole match.
@@ -122,9 +183,10 @@ impl<'t> Match<'t> {
     pub fn clause(&self) -> &'t str {
         const REACH: usize = 160;
         let span = self.span();
-        let near = self.whole_characters(
-            span.start.saturating_sub(REACH)..self.text.len().min(span.end + REACH),
-        );
+        let near = self
+            .text
+            .floor_char_boundary(span.start.saturating_sub(REACH))
+            ..self.text.floor_char_boundary(span.end + REACH);
         let (before, after) = (
             &self.text[near.start..span.start],
             &self.text[span.end..near.end],
@@ -141,10 +203,6 @@ impl<'t> Match<'t> {
             .unwrap_or(after.len());
         &self.text[near.start + start..span.end + end]
     }
-
-    fn whole_characters(&self, span: Range<usize>) -> Range<usize> {
-        self.text.floor_char_boundary(span.start)..self.text.ceil_char_boundary(span.end)
-    }
 }
 
 #[cfg(test)]
@@ -153,19 +211,47 @@ mod tests {
 
     #[test]
     fn every_phrase_matches_its_example() {
-        let is_heading = |name: &&str| name.chars().all(|c| c.is_ascii_lowercase() || c == '-');
-        let tables = TABLES
-            .lines()
-            .filter_map(|line| line.strip_prefix('[')?.strip_suffix(']'));
-        for [phrase, example] in tables.filter(is_heading).flat_map(rows) {
-            let text = example
-                .strip_prefix("    ")
-                .expect(example)
-                .to_ascii_lowercase();
-            assert!(
-                compile(phrase).is_match(text.as_bytes()),
-                "{phrase}\n{example}"
-            );
+        let tables = SOURCES.iter().filter(|(_, source)| source.contains('\n'));
+        let wrong: Vec<_> = tables
+            .flat_map(|(name, _)| rows(name))
+            .filter(|&[phrase, example]| {
+                let text = example.strip_prefix("    ").expect(example);
+                let table = Table::new(vec![[phrase, example]]);
+                let text = text.to_ascii_lowercase();
+                table.find(&text, 0, table.possible(&text.keys())).is_none()
+            })
+            .collect();
+        assert!(wrong.is_empty(), "{wrong:#?}");
+    }
+
+    #[test]
+    fn the_index_loses_no_match() {
+        let tables = || SOURCES.iter().filter(|(_, source)| source.contains('\n'));
+        let examples = tables().flat_map(|(name, _)| rows(name));
+        let examples: Vec<String> = examples.map(|[_, it]| it.trim().to_lowercase()).collect();
+        for (name, _) in tables() {
+            let table = Table::new(rows(name));
+            let mut plain = Table::new(rows(name));
+            plain.anywhere = (1 << plain.phrases.len()) - 1;
+            for text in &examples {
+                let indexed = table.find(text, 0, table.possible(&text.keys()));
+                let tried = plain.find(text, 0, plain.anywhere);
+                assert_eq!(
+                    indexed.map(|it| it.span),
+                    tried.map(|it| it.span),
+                    "{name}: {text}"
+                );
+            }
         }
+    }
+
+    #[test]
+    fn a_phrase_matches_whole_words_within_one_sentence() {
+        let table = Table::new(vec![["send~ ... to (=<word>)", ""]]);
+        let found = |text| table.find(text, 0, 1).map(|found| found.captured());
+        assert_eq!(found("it sends żółty mail  to bob."), Some("bob"));
+        assert_eq!(found("resend mail to bob"), None);
+        assert_eq!(found("sender of mail to bob"), None);
+        assert_eq!(found("send mail. talk to bob"), None);
     }
 }

@@ -1,6 +1,8 @@
+use super::effects_missing::{actions, runs_anything};
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
+use crate::lint::params::Param;
 use crate::lint::prose::{Class, Phrases, Prose, Word, stem};
 use crate::lint::subject::Subject;
 use crate::spec::Action;
@@ -12,7 +14,8 @@ pub static RULE: Rule = Rule {
     why: "Clients run read-only tools without asking. The rule speaks when `readOnlyHint` is true \
           while the name and the description's first verb both change something, or the request is \
           a `PUT`, `PATCH` or `DELETE`; and when `destructiveHint` is false while both destroy \
-          something.",
+          something. A harmless hint on a tool that runs any code, and a harmful one on a tool \
+          that only reads, are notes.",
     bad: "
 - name: delete_draft
   description: Deletes one draft invoice for good.
@@ -26,6 +29,7 @@ pub static RULE: Rule = Rule {
     check: Check::Tool(check),
 };
 
+static ALSO_CHANGES: Phrases = Phrases::new("also-changes");
 static STORES_NOTHING: Phrases = Phrases::new("stores-nothing");
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
@@ -81,13 +85,69 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 "set `destructiveHint: true`",
             )
         }
-        _ => return,
+        _ => return found.extend(doubt(subject)),
     };
     found.push(Finding::new(
         Place::Tool(format!("/annotations/{hint}").into()),
         format!("`{}` {cause}", excerpt(&tool.name)),
         help,
     ));
+}
+
+/// A hint that is probably wrong.
+fn doubt(subject: &Subject<'_>) -> Option<Finding> {
+    let is_set = |hint, value: bool| subject.tool.annotation(hint).is_some_and(|it| *it == value);
+    let hints = ["readOnlyHint", "destructiveHint"];
+    hints
+        .iter()
+        .find_map(|hint| subject.tool.annotation(hint))?;
+    let (verb, prose) = (subject.name_verb(), &subject.description);
+    let is_harmless = || STORES_NOTHING.is_match(&prose.lower) || prose.has_any("select sandbox");
+    let reads =
+        verb.is(Class::READS) && !subject.name.has(Class::WRITES) && !prose.has(Class::WRITES);
+    let saves =
+        |param: &Param<'_>| param.words.has_any("output save") && param.ends_with("path file dir");
+    let (hint, fault) = match () {
+        () if is_set("destructiveHint", true) && reads && !runs_anything(subject) => (
+            "destructiveHint",
+            "is marked as destructive, but seems only to read",
+        ),
+        () if is_set("readOnlyHint", false) && reads && verb.is(Class::GENERIC) => (
+            "readOnlyHint",
+            "is marked as not read-only, but seems only to read",
+        ),
+        () if is_set("readOnlyHint", true) && !actions(subject, Class::WRITES).is_empty() => (
+            "readOnlyHint",
+            "is marked read-only, but one of its operations changes something",
+        ),
+        () if is_harmless() => return None,
+        () if is_set("readOnlyHint", true) && ALSO_CHANGES.is_match(&prose.lower) => (
+            "readOnlyHint",
+            "is marked read-only, but its description says that it stores or changes something",
+        ),
+        () if is_set("readOnlyHint", true)
+            && (runs_anything(subject) || subject.arguments().any(saves)) =>
+        {
+            (
+                "readOnlyHint",
+                "is marked read-only, but runs what it is given or writes a file",
+            )
+        }
+        () if is_set("destructiveHint", false)
+            && (runs_anything(subject)
+                || verb.is(Class::DESTROYS)
+                || !actions(subject, Class::DESTROYS).is_empty()) =>
+        {
+            (
+                "destructiveHint",
+                "is marked as not destructive, but can destroy data",
+            )
+        }
+        () => return None,
+    };
+    let place = Place::Tool(format!("/annotations/{hint}").into());
+    let message = format!("`{}` {fault}", excerpt(&subject.tool.name));
+    Some(Finding::new(place, message, "correct the hint, or say why it holds").note())
 }
 
 /// True for a verb that changes something only before certain objects, as in "Rotates a key".

@@ -58,6 +58,18 @@ const LIMITS: &[Limit] = &[
         help: "add `properties: {}`",
         is_general: true,
     },
+    // microsoft/vscode 246119
+    Limit {
+        clients: &["vscode"],
+        broken_by: |it| {
+            it.get("prefixItems")
+                .filter(|_| it.get("items").is_none())
+                .and(Some("/prefixItems"))
+        },
+        message: "VS Code refuses an array that has `prefixItems` and no `items`",
+        help: "add `items`",
+        is_general: true,
+    },
     // anthropics/claude-code 81477
     Limit {
         clients: &["claude-code", "claude-desktop"],
@@ -74,6 +86,26 @@ const LIMITS: &[Limit] = &[
         message: "Claude Code sends an argument as text when its schema is only a `$ref`",
         help: "put the `type` beside the `$ref`",
         is_general: false,
+    },
+    // Clients that inline references, or drop them, lose these.
+    Limit {
+        clients: GEMINI,
+        broken_by: |it| {
+            let target = it.get("$ref")?.as_str()?.strip_prefix('#')?;
+            (target.starts_with("/properties") || it.pointer.starts_with(&format!("{target}/")))
+                .then_some("/$ref")
+        },
+        message: "some clients cannot follow a `$ref` that is recursive or points into another property",
+        help: "write the schema out, to a fixed depth",
+        is_general: true,
+    },
+    // What Zod writes for an optional value. Clients that drop `not` leave a branch with no type.
+    Limit {
+        clients: GEMINI,
+        broken_by: |it| it.get("not")?.as_object()?.is_empty().then_some("/not"),
+        message: "some clients refuse a `not: {}` branch, which no value can match",
+        help: "remove the branch",
+        is_general: true,
     },
     // sbroenne/mcp-server-excel 607
     Limit {
@@ -148,12 +180,11 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     }
 }
 
-/// True for a top-level parameter that has neither a `type` nor one of the `others`.
+/// True for a parameter that has neither a `type` nor one of the `others`.
 fn is_untyped(schema: &Subschema<'_>, others: &[&str]) -> bool {
-    let is_parameter = schema
-        .pointer
-        .strip_prefix("/properties/")
-        .is_some_and(|name| !name.contains('/'));
+    let owner = schema.pointer.rsplit_once('/').map(|(owner, _)| owner);
+    let is_parameter = owner.is_some_and(|it| it.ends_with("/properties"))
+        && !schema.is_under(&["not", "if", "then", "else", "anyOf", "oneOf", "allOf"]);
     is_parameter
         && others
             .iter()

@@ -1,18 +1,24 @@
+use std::sync::LazyLock;
+
 use foldhash::HashMap;
+use rayon::prelude::*;
 
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
-use crate::lint::prose::{Prose, Stem, Word, mentions, stem};
+use crate::lint::prose::{Class, Mention, Prose, Stem, Word, mentions, stem};
 use crate::lint::subject::Server;
+use crate::schema;
+use crate::spec::Tool;
 
 pub static RULE: Rule = Rule {
     name: "confusable-tools",
     severity: Severity::Note,
-    summary: "Two tools differ only by synonyms, and neither mentions the other",
+    summary: "Two tools seem to do the same, and neither mentions the other",
     why: "Between `get_invoice` and `fetch_invoice` a model picks at random. The rule compares \
-          names, and the opening sentences of descriptions. Opposites, and a singular beside a \
-          plural, are not confusable.",
+          names, the opening sentences of descriptions, and parameters, and takes synonyms for one \
+          word. Opposites, and a singular beside a plural, are not confusable. In a long list, a \
+          tool is compared with the 60 before it.",
     bad: "
 - name: get_invoice
   description: Reads one invoice by its number.
@@ -28,89 +34,168 @@ pub static RULE: Rule = Rule {
     check: Check::Server(check),
 };
 
-const PADDING: &str = "a an the specific specified given existing this tool detailed";
-const SYNONYMS: &[&[&str]] = &[
-    &[
-        "get", "fetch", "retrieve", "read", "load", "show", "view", "obtain",
-    ],
-    &["search", "find", "query", "lookup"],
-    &["list", "enumerate"],
-    &["create", "add", "make", "new", "insert"],
-    &["delete", "remove", "destroy", "erase", "drop"],
-    &["update", "edit", "modify", "change", "patch"],
-    &["run", "execute", "exec", "invoke"],
-    &["info", "information", "details", "detail"],
-    &["directory", "folder", "dir"],
-    &["repository", "repo"],
+const MOST_COMPARED: usize = 60;
+const SYNONYMS: [&str; 12] = [
+    "get fetch retrieve read load show view obtain return check",
+    "search find query lookup",
+    "list enumerate",
+    "create add make insert",
+    "delete remove destroy erase drop",
+    "update edit modify change patch",
+    "run execute exec invoke evaluate eval",
+    "send post",
+    "directory folder dir",
+    "repository repo",
+    "stats statistics",
+    "info information details",
 ];
+static MEANINGS: LazyLock<HashMap<Stem, Stem>> = LazyLock::new(|| {
+    let stems = |group: &'static str| group.split(' ').map(move |word| (stem(word), stem(group)));
+    SYNONYMS.into_iter().flat_map(stems).collect()
+});
+
+/// What a tool is compared by. Its words have synonyms replaced and empty words left out.
+struct Outline<'a> {
+    tool: &'a Tool,
+    verb: Option<Stem>,
+    changes: bool,
+    /// The name's words, in their order.
+    name: Vec<Stem>,
+    /// Those that say what the tool works on.
+    nouns: Vec<Stem>,
+    is_plural: bool,
+    sentence: &'a str,
+    opening: Vec<Stem>,
+    /// The start of the description, which may go past its opening sentence.
+    text: Vec<Stem>,
+    params: Vec<Stem>,
+}
 
 fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
-    let synonyms = SYNONYMS
-        .iter()
-        .flat_map(|group| group.iter().map(|word| (stem(word), group[0])));
-    let synonyms: HashMap<Stem, &str> = synonyms.collect();
-    let meaning = |prose: &Prose<'_>| -> Vec<String> {
-        let is_padding = |word: &&Word| {
-            PADDING
-                .split(' ')
-                .any(|padding| padding == prose.word(word))
+    let tools = server.spec.tools.par_iter().zip(&server.names);
+    let outlines: Vec<Outline<'_>> = tools.map(|(tool, name)| Outline::new(tool, name)).collect();
+    let pairs = outlines.par_iter().enumerate().filter_map(|(index, own)| {
+        let earlier = &outlines[index.saturating_sub(MOST_COMPARED)..index];
+        earlier.iter().find_map(|other| {
+            let likeness = own.likeness(other)?;
+            let is_told = own.names(other) || other.names(own) || own.tool.name == other.tool.name;
+            let is_reported = likeness != "names" && server.twin_of(own.tool).is_some();
+            (!is_told && !is_reported).then_some((own.tool, other.tool, likeness))
+        })
+    });
+    for (tool, other, likeness) in pairs.collect::<Vec<_>>() {
+        let (own, other) = (excerpt(&tool.name), excerpt(&other.name));
+        found.push(Finding::new(
+            Place::Document(format!("{}/name", tool.pointer)),
+            format!("`{own}` and `{other}` are alike in their {likeness}, and neither says when to use which"),
+            "say first what sets each apart, or say in one when to use the other",
+        ));
+    }
+}
+
+impl<'a> Outline<'a> {
+    fn new(tool: &'a Tool, name: &Prose<'_>) -> Self {
+        let text = tool.description.as_deref().unwrap_or_default().trim();
+        let text = Prose::new(&text[..text.floor_char_boundary(400)]);
+        let line = text.text.split(['\n', '。']).next().unwrap_or_default();
+        let end = line.find(". ").unwrap_or(line.len());
+        let meaning = |word: &Word| *MEANINGS.get(&word.stem).unwrap_or(&word.stem);
+        let meanings = |end: usize| {
+            let words = text.words.iter().take_while(|word| word.start < end);
+            let words = words.filter(|it| !it.class.is(Class::EMPTY) || it.class.is(Class::ACTION));
+            let mut words: Vec<Stem> = words.map(meaning).collect();
+            words.sort_unstable();
+            words.dedup();
+            words
         };
-        let words = prose.words.iter().filter(|word| !is_padding(word));
-        words
-            .map(|word| {
-                synonyms
-                    .get(&word.stem)
-                    .copied()
-                    .unwrap_or(prose.word(word))
-                    .to_owned()
-            })
-            .collect()
-    };
-    let tools = &server.spec.tools;
-    let text = |index: usize| tools[index].description.as_deref().unwrap_or_default();
-    let mut first_with_meaning: HashMap<(&str, Vec<String>), usize> = HashMap::default();
-    for (index, name) in server.names.iter().enumerate() {
-        let mut name = meaning(name);
-        // `user_get` is `get_user`, but `a_to_b` is not `b_to_a`.
-        if name.len() == 2 {
-            name.sort_unstable();
-        }
-        let opening = text(index)
-            .trim()
-            .split(['\n', '.'])
-            .next()
-            .unwrap_or_default();
-        let keys = [
-            ("name", name),
-            ("description", meaning(&Prose::new(opening))),
-        ];
-        let keys = keys
-            .into_iter()
-            .filter(|(key, words)| words.len() > if *key == "name" { 0 } else { 2 });
-        let firsts: Vec<_> = keys
-            .map(|key| (key.0, *first_with_meaning.entry(key).or_insert(index)))
-            .collect();
-        let names =
-            |own: usize, other: usize| mentions(text(own)).any(|it| it.name == tools[other].name);
-        let is_confusable = |&(key, first): &(&str, usize)| {
-            tools[first].name != tools[index].name
-                && (key == "name" || server.twin_of(&tools[index]).is_none())
-                && !names(index, first)
-                && !names(first, index)
-        };
-        let Some((key, first)) = firsts.into_iter().find(is_confusable) else {
-            continue;
-        };
-        for (tool, other) in [
-            (&tools[index], &tools[first]),
-            (&tools[first], &tools[index]),
-        ] {
-            let (own, other) = (excerpt(&tool.name), excerpt(&other.name));
-            found.push(Finding::new(
-                Place::Document(format!("{}/{key}", tool.pointer)),
-                format!("by its {key}, `{own}` is easily taken for `{other}`"),
-                "say first what sets each apart, or say in one when to use the other",
-            ));
+        let verb = name.first_verb().or(text.first_verb());
+        let nouns = name.words.iter().filter(|word| {
+            !word.class.is(Class::FUNCTION | Class::HOLLOW)
+                && name.word(word) != "status"
+                && verb.is_none_or(|it| it.stem != word.stem)
+        });
+        let params = schema::properties(&tool.input_schema).take(40);
+        Self {
+            tool,
+            verb: verb.map(meaning),
+            changes: verb.is_some_and(|verb| verb.class.is(Class::WRITES)),
+            name: name.words.iter().map(meaning).collect(),
+            is_plural: name.has_any("batch bulk")
+                || nouns
+                    .clone()
+                    .next_back()
+                    .is_some_and(|it| name.word(it).ends_with('s')),
+            nouns: nouns.map(meaning).collect(),
+            sentence: line[..end].trim_end_matches('.'),
+            opening: meanings(end),
+            text: meanings(usize::MAX),
+            params: params.map(|(name, _)| stem(name)).collect(),
         }
     }
+
+    /// What the two tools have in common, if it is enough to mistake one for the other.
+    fn likeness(&self, other: &Self) -> Option<&'static str> {
+        let is_same_call = self.params == other.params;
+        if is_same_call && self.opening.len() > 2 && self.sentence == other.sentence {
+            return Some("opening sentences");
+        }
+        if self.verb != other.verb || self.is_plural != other.is_plural {
+            let is_mutual = || self.covers(&self.text, other) && other.covers(&other.text, self);
+            let both_read = !self.changes && !other.changes && self.is_plural == other.is_plural;
+            return (is_same_call && self.params.len() > 2 && both_read && is_mutual())
+                .then_some("purpose and parameters");
+        }
+        // `user_get` is `get_user`, but `a_to_b` is not `b_to_a`.
+        let is_reversed = self.name.len() == 2 && self.name.iter().eq(other.name.iter().rev());
+        if self.name == other.name || is_reversed {
+            return Some("names");
+        }
+        let covers = [
+            self.covers(&self.opening, other),
+            other.covers(&other.opening, self),
+        ];
+        if covers == [false; 2] || self.opening.is_empty() {
+            return None;
+        }
+        let words = shared(&self.opening, &other.opening);
+        let (fewer, more) = sorted(self.opening.len(), other.opening.len());
+        let params = shared(&self.params, &other.params);
+        let (fewest, most) = sorted(self.params.len(), other.params.len());
+        let is_same_thing = self.nouns.last() == other.nouns.last()
+            || [self, other]
+                .iter()
+                .any(|it| it.nouns.is_empty() && it.name.len() == 1);
+        let is_mutual = covers == [true; 2];
+        if is_same_thing
+            && (is_mutual && words * 2 >= fewer || params == fewest && words * 2 >= more)
+        {
+            Some("purpose")
+        } else {
+            let is_alike =
+                is_mutual && is_same_call && fewest > 2 && shared(&self.nouns, &other.nouns) == 0
+                    || fewest >= 5 && words * 3 >= fewer && params * 5 >= most * 4;
+            is_alike.then_some("purpose and parameters")
+        }
+    }
+
+    /// True when this tool's name and its `words` have every noun of the other's name.
+    fn covers(&self, words: &[Stem], other: &Self) -> bool {
+        let has = |noun: &Stem| self.name.contains(noun) || words.binary_search(noun).is_ok();
+        other.nouns.iter().all(has)
+    }
+
+    fn names(&self, other: &Self) -> bool {
+        let text = self.tool.description.as_deref().unwrap_or_default();
+        let is_code =
+            |it: &Mention<'_>| it.is_identifier() || it.is_quoted() || it.name.contains('-');
+        mentions(text).any(|it| it.name == other.tool.name && is_code(&it))
+    }
+}
+
+fn shared<T: PartialEq>(a: &[T], b: &[T]) -> usize {
+    a.iter().filter(|it| b.contains(it)).count()
+}
+
+fn sorted(a: usize, b: usize) -> (usize, usize) {
+    (a.min(b), a.max(b))
 }

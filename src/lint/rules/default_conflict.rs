@@ -38,10 +38,15 @@ pub static RULE: Rule = Rule {
 };
 
 static STATED: Phrases = Phrases::new("default");
+static HIDDEN: Phrases = Phrases::new("default-not-empty");
 static STATED_FIRST: Phrases = Phrases::new("default-first");
 static STATED_AFTER_NAME: Phrases = Phrases::new("default-after-name");
 
 fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    if param.get("default").is_some_and(|value| value == "") && param.says(&HIDDEN) {
+        let message = "the text gives {} a default that is not the schema's empty string";
+        return Some(param.finding(message, "remove the schema's default").note());
+    }
     let default = param.get("default").filter(|value| {
         !value.is_null() && !value.is_array() && !value.is_object() && *value != ""
     })?;

@@ -2,8 +2,8 @@ use serde_json::Value;
 
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::{Finding, Place, excerpt, listing};
-use crate::lint::params::Param;
+use crate::lint::finding::{Finding, Place, excerpt};
+use crate::lint::params::{Param, group};
 use crate::lint::subject::Subject;
 use crate::schema;
 
@@ -54,21 +54,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             && param.schema["nullable"] != true
             && types().is_some_and(|types| !types.contains(&"null"))
     };
-    let params: Vec<&Param<'_>> = subject.params.iter().filter(refuses_null).collect();
-    if let Some(first) = params.first() {
-        let paths: Vec<String> = params.iter().map(|param| param.path()).collect();
-        let message = format!(
-            "the default `null` does not fit the type of {}",
-            listing(&paths)
-        );
-        let finding = Finding::new(
-            first.place().join("/default"),
-            message,
-            "remove the default, or allow `null`",
-        );
-        found.push(Finding {
-            subjects: paths,
-            ..finding.at_most(Severity::Note)
-        });
-    }
+    let params = subject.params.iter().filter(refuses_null);
+    let message = "the default `null` does not fit the type of {}";
+    found.extend(group(params, message, "remove the default, or allow `null`").map(Finding::note));
 }

@@ -26,6 +26,7 @@ pub static RULE: Rule = Rule {
     check: Check::Tool(check),
 };
 
+static ABOUT_SOURCE: Phrases = Phrases::new("about-source");
 static CIRCULAR: Phrases = Phrases::new("circular");
 /// Common words that still tell something, as in "Returns nothing".
 static TELLING: WordList = WordList::new(
@@ -86,6 +87,10 @@ pub fn find(subject: &Subject<'_>) -> Vec<Filler> {
             () if is_word_salad(prose, sentence.kind, words) => ("is a heap of keywords", true),
             () if !subject.is_english => return None,
             () if is_praise(words) => ("praises the tool and tells nothing", true),
+            () if index > 0 && ABOUT_SOURCE.is_match(text) && is_about_tool(prose, words) => (
+                "is about the source code, and not about calling the tool",
+                false,
+            ),
             () if index == 0 || !is_whole || words.iter().any(is_telling) => {
                 return None;
             }
@@ -197,4 +202,11 @@ fn is_hollow(subject: &Subject<'_>, words: &[Word]) -> bool {
             || is_named
     };
     words.len() >= 2 && !words.iter().any(has_content)
+}
+
+fn is_about_tool(prose: &Prose<'_>, words: &[Word]) -> bool {
+    matches!(
+        prose.word(&words[0]),
+        "this" | "it" | "contributions" | "please"
+    )
 }

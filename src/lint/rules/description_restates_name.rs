@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     summary: "A description says nothing beyond the tool's name",
     why: "The model has already read the name. A description that spells it out again leaves \
           open what the tool covers, what it needs and what it returns. It is a warning when \
-          every word is from the name, and a note when only empty words are added.",
+          every word is from the name and no parameter is described, and otherwise a note.",
     bad: "
 - name: list_invoices
   description: List invoices
@@ -36,7 +36,8 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         );
         let help = "add what the name cannot say: the scope, when to use it, what it \
             needs and what it returns";
-        let is_verbatim = prose.words.iter().all(|word| name.has_stem(word.stem));
+        let is_verbatim = prose.words.iter().all(|word| name.has_stem(word.stem))
+            && subject.params.iter().all(|it| it.description.is_none());
         found.push(Finding::new(Place::DESCRIPTION, message, help).note_unless(is_verbatim));
     } else if prose.has(Class::IDEOGRAPH)
         && prose.text.trim().chars().count() <= 2 * name.words.len()
@@ -48,7 +49,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             excerpt(name.text)
         );
         let help = "add the scope, when to use it, what it needs and what it returns";
-        found.push(Finding::new(Place::DESCRIPTION, message, help).at_most(Severity::Note));
+        found.push(Finding::new(Place::DESCRIPTION, message, help).note());
     }
 }
 

@@ -61,7 +61,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 message(param.name, first),
                 "say what sets the two apart",
             );
-            found.push(finding.about(param.path()).at_most(Severity::Note));
+            found.push(finding.about(param.path()).note());
         }
     }
 }

@@ -1,19 +1,20 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::{Finding, Place};
-use crate::lint::params::Param;
-use crate::lint::prose::{Class, Phrases};
+use crate::lint::finding::{Finding, Place, listing};
+use crate::lint::params::{Param, group};
+use crate::lint::prose::{Class, Phrases, Prose};
 use crate::lint::subject::Subject;
 use crate::spec::Action;
 
 pub static RULE: Rule = Rule {
     name: "effects-missing",
     severity: Severity::Note,
-    summary: "A tool destroys something and gives no warning",
+    summary: "A tool does something lasting and does not say so",
     why: "The model decides from the description whether to ask before it calls. The rule speaks \
-          when the name or an HTTP `DELETE` shows that the tool destroys something or runs any \
-          code or SQL, and neither the description nor a `destructiveHint` warns of it; and when \
-          a tool writes a file and does not say whether it overwrites.",
+          when a tool destroys something, runs any code or SQL, or spends money, and neither the \
+          description nor a `destructiveHint` warns of it; when a tool writes a file and does not \
+          say whether it overwrites; and when an update does not say whether a list or a text \
+          replaces the old one.",
     bad: "
 - name: purge_drafts
   description: Tidies the draft invoices of one customer.
@@ -26,43 +27,148 @@ pub static RULE: Rule = Rule {
 };
 
 static STATES_EFFECTS: Phrases = Phrases::new("states-effects");
+static RUNS_ANYTHING: Phrases = Phrases::new("runs-anything");
+static TO_RUN: Phrases = Phrases::new("to-run");
+static SPENDS: Phrases = Phrases::new("spends");
+static STATES_COST: Phrases = Phrases::new("states-cost");
+static STATES_OVERWRITING: Phrases = Phrases::new("states-overwriting");
+static STATES_MERGING: Phrases = Phrases::new("states-merging");
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let (tool, prose) = (subject.tool, &subject.description);
-    let destroys = subject.name_verb().is(Class::DESTROYS) && !subject.name.has_any("remove")
-        || matches!(&tool.action, Some(Action::Http(http)) if http.method == "DELETE");
-    let runs_anything = subject.name.has_any("execute exec run eval")
-        && subject.name.has_any("sql shell command script code bash");
-    let is_path = |param: &Param<'_>| param.is_top_level() && param.ends_with("path filename");
-    let writes_file =
-        subject.name.has_any("write save export") && subject.params.iter().any(is_path);
-    if writes_file
-        && subject.takes_advice()
-        && !subject
-            .texts()
-            .any(|(text, _)| text.has_any("overwrite overwritten replace exist append"))
-    {
-        let message = "nothing says what happens when the file exists";
-        found.push(Finding::new(
-            Place::DESCRIPTION,
-            message,
-            "say whether it is overwritten",
-        ));
+    let is_read_only = tool.annotation("readOnlyHint").is_some_and(|it| it == true);
+    if is_read_only || prose.words.is_empty() || subject.is_vague() {
+        return;
     }
-    let is_marked = tool.annotation("destructiveHint").is_some()
-        && (runs_anything || prose.has(Class::DESTROYS))
-        || tool
-            .annotation("readOnlyHint")
-            .is_some_and(|hint| hint == true);
-    if (destroys || runs_anything)
-        && subject.takes_advice()
-        && !is_marked
-        && !STATES_EFFECTS.is_match(&prose.lower)
+    found.extend(overwrites(subject));
+    found.extend(replaces(subject));
+    found.extend(mixes(subject));
+    let is_marked = tool.annotation("destructiveHint").is_some();
+    let (message, help) = if runs_anything(subject) && !is_marked {
+        (
+            "the tool runs whatever it is given, and nothing says whether that may change or destroy data",
+            "say what is allowed, or set `destructiveHint`",
+        )
+    } else if destroys(subject)
+        && !(is_marked && (prose.has(Class::DESTROYS) || !subject.is_english))
     {
-        found.push(Finding::new(
-            Place::DESCRIPTION,
-            "the tool can destroy data, and nothing warns of that",
-            "say what is lost and whether it can be undone, or set `destructiveHint`",
-        ));
+        (
+            "the tool can destroy data, and nothing says what is lost or whether it can be undone",
+            "say both, or set `destructiveHint`",
+        )
+    } else if !subject.name_verb().is(Class::READS)
+        && SPENDS.is_match(&subject.name.spaced())
+        && !STATES_COST.is_match(&prose.lower)
+    {
+        (
+            "the tool seems to spend money, or act on real people or systems at once, and nothing warns of that",
+            "say what it costs, whether it can be undone, and whether to ask the user first",
+        )
+    } else {
+        return;
+    };
+    let is_limited = |it: &Param<'_>| it.ends_with("sql query") && it.says(&STATES_EFFECTS);
+    if !STATES_EFFECTS.is_match(&prose.lower) && !subject.arguments().any(is_limited) {
+        found.push(Finding::new(Place::DESCRIPTION, message, help));
     }
+}
+
+fn destroys(subject: &Subject<'_>) -> bool {
+    let opening = subject.description.words.first();
+    let is_said = opening.is_some_and(|verb| verb.class.is(Class::DESTROYS));
+    // What is removed from something usually lives on.
+    let is_link = subject.name.has_any("remove") && subject.description.has_any("from")
+        || subject.name.has_any("drag cache");
+    (subject.name_verb().is(Class::DESTROYS) || is_said)
+        && (!is_link || subject.description.has_any("all"))
+        || subject.name.has_any("clean cleanup") && !subject.name_verb().is(Class::READS)
+        || matches!(&subject.tool.action, Some(Action::Http(http)) if http.method == "DELETE")
+}
+
+/// True for a tool that takes code, SQL or a command and runs it.
+pub(super) fn runs_anything(subject: &Subject<'_>) -> bool {
+    let takes_code = |param: &Param<'_>| {
+        param.is_free_text()
+            && param
+                .words
+                .has_any("sql query command cmd script code statement expression cypher")
+    };
+    subject.sentences.first().is_some_and(|opening| {
+        subject
+            .arguments()
+            .any(|it| it.ends_with("code script sql") && it.says(&TO_RUN))
+            && !subject.name.has_any("read select explain")
+            && !subject.description.has_any("read")
+            || subject.arguments().any(takes_code)
+                && RUNS_ANYTHING.is_match(&subject.description.lower[opening.span.clone()])
+            || subject.name.has_any("run exec execute eval")
+                && RUNS_ANYTHING.is_match(&subject.name.spaced())
+    })
+}
+
+fn overwrites(subject: &Subject<'_>) -> Option<Finding> {
+    let writes = subject.name.has_any("write save export download")
+        || subject.name.has_any("create")
+            && subject
+                .name
+                .has_any("file document workbook presentation note");
+    let is_target = |param: &&Param<'_>| {
+        param.ends_with("path filename filepath file")
+            && !param
+                .statements()
+                .any(|it| it.prose.has_any("directory folder collection"))
+            && (writes && !param.words.has_any("input source")
+                || param.words.has_any("output out save dest destination"))
+    };
+    let message = "nothing says whether a file that is already at {} is overwritten";
+    let finding = group(
+        subject.arguments().filter(is_target),
+        message,
+        "say what happens to it",
+    )?;
+    (!subject.says(&STATES_OVERWRITING)).then_some(finding)
+}
+
+fn replaces(subject: &Subject<'_>) -> Option<Finding> {
+    let is_whole = |param: &&Param<'_>| {
+        let is_free_form = param.has_type("object") && param.get("properties").is_none();
+        (param.has_type("array") || is_free_form || param.ends_with("content"))
+            && !param
+                .words
+                .has_any("add remove delete filter where target color")
+    };
+    let updates = subject.name.has_any("update edit modify set")
+        && !subject.name.has_any("batch bulk")
+        || subject.name.has_any("manage") && !subject.arguments().any(Param::is_selector);
+    let message =
+        "nothing says whether what is sent in {} replaces the old value or is added to it";
+    let wholes = subject.arguments().filter(|_| updates).filter(is_whole);
+    let finding = group(wholes, message, "say what happens to what is left out")?;
+    (!subject.says(&STATES_MERGING)).then_some(finding)
+}
+
+/// The values of a tool's `action` that have a word of the `class`.
+pub(super) fn actions<'a>(subject: &Subject<'a>, class: Class) -> Vec<&'a str> {
+    let selector = subject.arguments().find(|param| param.is_selector());
+    let values = selector.into_iter().flat_map(|it| it.choices());
+    let values = values.filter_map(|value| value.as_str());
+    let is_of_class = |value: &&str| {
+        Prose::new(value)
+            .first_verb()
+            .is_some_and(|it| it.class.is(class))
+    };
+    values.filter(is_of_class).collect()
+}
+
+fn mixes(subject: &Subject<'_>) -> Option<Finding> {
+    let harmful = actions(subject, Class::DESTROYS);
+    let is_mixed = !harmful.is_empty() && !actions(subject, Class::READS).is_empty();
+    (is_mixed && !subject.says(&STATES_EFFECTS)).then(|| {
+        let message = format!(
+            "one tool both reads and destroys ({}), and nothing warns of that",
+            listing(&harmful)
+        );
+        let help = "make reading a tool of its own, so that it can be approved alone";
+        Finding::new(Place::DESCRIPTION, message, help)
+    })
 }

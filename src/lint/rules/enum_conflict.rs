@@ -4,8 +4,8 @@ use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::claims;
 use crate::lint::finding::{Finding, excerpt, listing};
-use crate::lint::params::Param;
-use crate::lint::prose::{Class, stem};
+use crate::lint::params::{Param, Statement};
+use crate::lint::prose::{Class, Phrases, Prose, stem};
 use crate::lint::schemas::spelling;
 use crate::lint::subject::Subject;
 
@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule {
     summary: "The text offers a value that the `enum` refuses",
     why: "The model sends the value that it read about, and the call is refused. The rule reads \
           lists of values, quoted examples and stated defaults. It also speaks when a list that \
-          claims to be complete leaves out a value of the `enum`.",
+          claims to be complete leaves out a value of the `enum`. Another letter case is a note.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -37,6 +37,7 @@ pub static RULE: Rule = Rule {
     check: Check::Param(check),
 };
 
+static DEFAULT: Phrases = Phrases::new("default");
 const MOST_COMPARED: usize = 64;
 
 fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
@@ -72,7 +73,25 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             || subject.params.iter().any(|other| other.name == value)
             || subject.server.has_tool(value)
     };
-    param.statements().find_map(|said| {
+    let refused_default = |said: Statement<'_, '_>| {
+        let stated = DEFAULT.matches(&said.prose.lower).next()?;
+        let value = stated.captured().trim_matches(['"', '\'', '`', '.']);
+        let is_whole = stated.captured().ends_with('.')
+            || stated
+                .after()
+                .chars()
+                .next()
+                .is_none_or(|it| ").,".contains(it));
+        let is_value =
+            is_whole && !Prose::new(value).has(Class::EMPTY) && !is_excused(value, false);
+        let message = format!(
+            "the text gives {{}} the default `{}`, which its `enum` lacks",
+            excerpt(value)
+        );
+        (is_value && !is_allowed(value))
+            .then(|| param.finding(&message, "make the two agree").note())
+    };
+    let conflict = param.statements().find_map(|said| {
         let offers = claims::offers(said.prose);
         offers.iter().take(MOST_COMPARED).find_map(|offer| {
             let known = offer
@@ -120,6 +139,13 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
                     "the text's list of values for `{name}` leaves out {}",
                     listing(&unsaid)
                 )
+            } else if known >= 2 && offer.values.iter().all(|it| is_other_case(it, &choices)) {
+                let message = "the text spells the values of {} in another case than its `enum`";
+                return Some(
+                    param
+                        .finding(message, "spell them as the `enum` does")
+                        .note(),
+                );
             } else {
                 return None;
             };
@@ -130,5 +156,11 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
                     .about(param.path()),
             )
         })
-    })
+    });
+    conflict.or_else(|| param.statements().find_map(refused_default))
+}
+
+fn is_other_case(value: &str, choices: &[String]) -> bool {
+    let mut alike = choices.iter().filter(|it| it.eq_ignore_ascii_case(value));
+    alike.clone().count() > 0 && alike.all(|choice| choice != value)
 }

@@ -13,7 +13,8 @@ pub static RULE: Rule = Rule {
     why: "An `enum` lets the client hold the model to the list, and lets the server refuse \
           anything else with a clear message. The rule reads lists after words such as \"one \
           of\", and lists that stand alone in brackets or after a colon. Lists of examples, and \
-          texts that allow other values, are spared.",
+          texts that allow other values, are spared. A list that is only probably of \
+          values is a note.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -44,23 +45,27 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     if let Some(finding) = codes(param) {
         return Some(finding);
     }
-    let is_text_list = param
-        .get("items")
-        .is_some_and(|items| *items == serde_json::json!({ "type": "string" }));
+    let is_text_list = param.get("items").is_some_and(|items| {
+        items["type"] == "string" && items.as_object().is_some_and(|map| map.len() == 1)
+    });
     if !param.is_free_text() && !is_text_list {
         return None;
     }
     param.statements().find_map(|said| {
         let mut offers = claims::offers(said.prose);
         // "One of `file` or `url`" names parameters.
-        let is_parameter = |value: &&str| subject.params.iter().any(|other| other.name == *value);
+        let is_parameter = |value: &&str| {
+            subject.params.iter().any(|other| other.name == *value)
+                || subject.server.has_tool(value) && value.contains(['_', '-'])
+        };
         offers.retain(|offer| offer.values.len() >= 2 && !offer.values.iter().all(is_parameter));
         // Several lists are for several cases.
-        let [offer] = &offers[..] else { return None };
-        if !is_of_values(param, said.prose.text, offer)
-            || is_text_list && !offer.is_closed
-            || TAKES_OTHERS.is_match(&said.prose.lower)
-        {
+        let is_sure = matches!(&offers[..], [offer] if is_of_values(param, said.prose.text, offer)
+            && (!is_text_list || offer.is_closed));
+        let offer = offers.iter().find(|offer| {
+            is_sure || may_be_values(param, offer) && !said.prose.text.contains('{')
+        })?;
+        if TAKES_OTHERS.is_match(&said.prose.lower) && !(is_text_list && offer.is_closed) {
             return None;
         }
         let message = format!("`{}` lists its values only in prose", excerpt(param.name));
@@ -71,11 +76,12 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             .map(|value| serde_json::Value::from(*value).to_string());
         let values = format!("[{}]", values.collect::<Vec<_>>().join(", "));
         let finding = Finding::new(said.place(), message, help).on_words(offer.words);
-        Some(finding.about(param.path()).repair(Repair::Add(
-            param.place().join(if is_text_list { "/items" } else { "" }),
-            "enum",
-            values,
-        )))
+        let finding = finding.about(param.path());
+        let place = param.place().join(if is_text_list { "/items" } else { "" });
+        Some(match is_sure {
+            true => finding.repair(Repair::Add(place, "enum", values)),
+            false => finding.note(),
+        })
     })
 }
 
@@ -90,16 +96,39 @@ fn codes(param: &Param<'_>) -> Option<Finding> {
     let codes: Vec<&str> = CODE
         .matches(&prose.lower)
         .map(|found| found.captured())
+        .filter(|code| code.len() <= 2)
         .collect();
-    (codes.len() >= 3 || codes.len() == 2 && param.is_choice()).then(|| {
+    (codes.len() >= 3
+        || codes.len() == 2 && (param.names_choice() || codes == ["0", "1"] || codes == ["1", "2"]))
+    .then(|| {
         let message = format!("`{}` lists its codes only in prose", excerpt(param.name));
         let finding = Finding::new(
             param.description_place(),
             message,
             format!("add an `enum` with {}", listing(&codes)),
         );
-        finding.about(param.path()).at_most(Severity::Note)
+        finding.about(param.path()).note()
     })
+}
+
+/// True for a list that is probably of all the values.
+fn may_be_values(param: &Param<'_>, offer: &Offer<'_>) -> bool {
+    let is_set_apart = offer.is_quoted || offer.is_framed || offer.is_closed || offer.is_bulleted;
+    let is_clause = !offer.is_quoted && Prose::new(offer.words).has_any("null omitted when if");
+    let is_default = |value: &&str| param.get("default").is_some_and(|it| it == value);
+    let is_long = offer.is_quoted || offer.values.len() > 2 || offer.values.iter().any(is_default);
+    let is_forms = offer.values.iter().any(|it| it.contains([':', '.', '/']));
+    !offer.is_open
+        && !is_clause
+        && !is_forms
+        && if param.names_choice() {
+            is_set_apart || is_long || offer.words.contains(" or ")
+        } else {
+            is_set_apart
+                && is_long
+                && !param.ends_with(FREE)
+                && !param.ends_with("body topic message")
+        }
 }
 
 /// False for a list of the forms that a value may take, as in "(name or ID)".
@@ -134,8 +163,11 @@ fn is_of_values(param: &Param<'_>, text: &str, offer: &Offer<'_>) -> bool {
         .split(". ")
         .next()
         .is_some_and(|first| first.contains(offer.words));
-    let stands_alone =
-        is_early && offer.is_framed && !param.ends_with(FREE) && !offer.words.contains('/');
+    let stands_alone = is_early
+        && offer.is_framed
+        && !text.contains("notation")
+        && !param.ends_with(FREE)
+        && !offer.words.contains(['/', ':']);
     let is_about_unsetting = words.has_any("null omit empty") && offer.values.len() == 2;
     !is_about_unsetting
         && (offer.is_closed || is_of_choice || stands_alone)

@@ -1,17 +1,20 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::claims;
-use crate::lint::finding::{Finding, excerpt};
-use crate::lint::params::Param;
-use crate::lint::prose::{Prose, mentions};
+use crate::lint::finding::Finding;
+use crate::lint::params::{Param, Statement};
+use crate::lint::prose::{Class, Phrases, WordList, mentions};
+use crate::lint::schemas::spelling;
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
     name: "enum-missing",
     severity: Severity::Warning,
     summary: "A choice has no values",
-    why: "For a `type`, `mode` or `status` with no `enum`, list or example, the model has to \
-          guess the spelling of a value. It is a note when the parameter is optional.",
+    why: "For a `type`, `mode` or `status` with no `enum`, list or example, the model has to guess \
+          the spelling of a value. It is a note when the parameter is optional or a number, when \
+          the text gives only some of the values, and when the values are codes that nothing \
+          explains.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -27,35 +30,112 @@ pub static RULE: Rule = Rule {
     check: Check::Param(check),
 };
 
+/// Names that are often those of a choice, beside the ones that nearly always are.
+static LIKELY: WordList = WordList::new(
+    "model provider engine platform voice theme template layout variant tier plan size quality \
+     resolution interval timeframe frequency metric dimension aggregation operator permission \
+     privilege criteria gender stage by framework protocol policy effect transition orientation \
+     side sport league genre event",
+);
+static OPEN_ENDED: Phrases = Phrases::new("open-ended");
+
 fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
-    param
-        .statements()
-        .next()
-        .filter(|_| param.is_choice() && !param.shows_example())?;
-    let gives_values = |prose: &Prose<'_>| {
-        prose
-            .text
-            .contains([':', '(', '\n', '：', '（', '、', '，', '/'])
-            || !prose.may_be_english() && prose.text.contains(|c: char| c.is_ascii_alphanumeric())
-            || !claims::offers(prose).is_empty()
-            || mentions(prose.text).any(|mention| mention.is_identifier())
-            || prose.has_any("free any custom default see")
-    };
-    if param.statements().any(|said| gives_values(said.prose)) {
+    if has_bare_codes(subject, param) {
+        let message = "the values of {} are codes, and nothing says what they mean";
+        return Some(param.finding(message, "say what each stands for").note());
+    }
+    param.statements().next()?;
+    let is_texts = param.get("items").is_some_and(|it| it["type"] == "string");
+    let is_code = param.is_number()
+        && param.ends_with(
+            "type kind mode status state category format strategy method algorithm role",
+        );
+    let is_open = (param.is_free_text() || is_texts || is_code) && param.choices().is_empty();
+    let is_likely = param.is_named(&LIKELY)
+        && (!param.ends_with("by") || param.words.has_any("sort order group"));
+    let is_likely = is_likely
+        || matches!(param.words.words[..], [.., kind, _] if LIKELY.has(&kind) && param.ends_with("name"));
+    if !is_open
+        || !param.names_choice() && !is_likely
+        || param.says(&OPEN_ENDED)
+        || param.has_any(&["examples", "const"])
+        || !subject.arguments().any(|it| std::ptr::eq(it, param))
+            && param.path().matches('.').count() > 1
+    {
         return None;
     }
-    let message = format!("nothing says which values `{}` takes", excerpt(param.name));
-    let finding = Finding::new(
-        param.place(),
-        message,
-        "add an `enum`, or give examples if any text will do",
-    );
+    let offers: Vec<_> = param
+        .statements()
+        .flat_map(|said| claims::offers(said.prose))
+        .collect();
+    let is_partial = |said: Statement<'_, '_>| said.prose.has_any("etc g eg example such like");
+    if param.statements().any(is_partial) && offers.iter().all(|offer| !offer.is_closed) {
+        let message = "{} has no `enum`, and the text gives only some of its values";
+        return Some(
+            param
+                .finding(message, "add an `enum`, or say where the rest are listed")
+                .note(),
+        );
+    }
+    let gives_values = |said: Statement<'_, '_>| {
+        let text = said.prose.text;
+        text.contains(['\n', '：', '（', '、', '，', '/'])
+            || is_code
+                && said
+                    .prose
+                    .words
+                    .iter()
+                    .filter(|it| it.class.is(Class::NUMBER))
+                    .count()
+                    > 1
+            || !said.prose.may_be_english()
+                && !text.is_ascii()
+                && text.contains(|c: char| c.is_ascii_alphanumeric())
+            || mentions(text).any(|mention| mention.is_identifier())
+    };
+    if offers.len() > 1
+        || offers.iter().any(|it| it.values.len() > 1)
+        || param.statements().any(gives_values)
+    {
+        return None;
+    }
     // The tool's description may give the values without naming the parameter.
     let is_sure = subject.is_english
+        && param.is_choice()
         && param.is_required
         && param.is_top_level()
+        && !param.shows_example()
+        && !param
+            .statements()
+            .any(|said| said.prose.text.contains([':', '(']))
         && claims::offers(&subject.description)
             .iter()
             .all(|offer| offer.words.contains(" and ") && !offer.is_quoted);
-    Some(finding.on_key().about(param.path()).note_unless(is_sure))
+    let message = "nothing says which values {} takes";
+    let help = "add an `enum`, or give examples if any text will do";
+    Some(param.finding(message, help).note_unless(is_sure))
+}
+
+/// True for an `enum` of numbers or letters that no text mentions, or a bare list of letters.
+fn has_bare_codes(subject: &Subject<'_>, param: &Param<'_>) -> bool {
+    static LETTERS: Phrases = Phrases::new("letters");
+    let is_code = |value: &serde_json::Value| spelling(value).len() == 1;
+    let choices = param.choices();
+    let is_mentioned = || {
+        let mut texts = param
+            .statements()
+            .map(|said| said.prose)
+            .chain([&subject.description]);
+        let code = spelling(&choices[1]).to_lowercase();
+        texts.any(|prose| prose.words.iter().any(|word| prose.word(word) == code))
+    };
+    match choices {
+        [] => param.is_free_text() && param.says(&LETTERS),
+        [_] => false,
+        _ => {
+            choices.iter().all(is_code)
+                && !param.ends_with("axis version count rating")
+                && !is_mentioned()
+        }
+    }
 }

@@ -7,6 +7,7 @@ mod client_schema;
 mod confusable_tools;
 mod default_conflict;
 mod default_invalid;
+mod deprecated;
 mod description_cut_by_comment;
 pub(super) mod description_endpoint;
 pub(super) mod description_filler;
@@ -22,6 +23,7 @@ mod enum_conflict;
 mod enum_in_prose;
 mod enum_missing;
 mod enum_repeated;
+mod example_conflict;
 mod hidden_text;
 mod injected_instruction;
 mod list_too_large;
@@ -33,6 +35,7 @@ mod name_portable;
 mod name_vague;
 mod param_example;
 mod param_format;
+mod param_inconsistent;
 mod param_restates_name;
 mod param_shapeless;
 pub(super) mod param_undescribed;
@@ -83,6 +86,7 @@ pub static ALL: &[&Rule] = &[
     &confusable_tools::RULE,
     &default_conflict::RULE,
     &default_invalid::RULE,
+    &deprecated::RULE,
     &description_cut_by_comment::RULE,
     &description_endpoint::RULE,
     &description_filler::RULE,
@@ -97,6 +101,7 @@ pub static ALL: &[&Rule] = &[
     &enum_in_prose::RULE,
     &enum_missing::RULE,
     &enum_repeated::RULE,
+    &example_conflict::RULE,
     &hidden_text::RULE,
     &injected_instruction::RULE,
     &list_too_large::RULE,
@@ -108,6 +113,7 @@ pub static ALL: &[&Rule] = &[
     &name_vague::RULE,
     &param_example::RULE,
     &param_format::RULE,
+    &param_inconsistent::RULE,
     &param_restates_name::RULE,
     &param_shapeless::RULE,
     &param_undescribed::RULE,

@@ -1,8 +1,9 @@
+use super::effects_missing::runs_anything;
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::params::Param;
-use crate::lint::prose::{Class, Prose, Word};
+use crate::lint::prose::{Class, Phrases, Prose, Word, is_listed, stem};
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
@@ -12,7 +13,8 @@ pub static RULE: Rule = Rule {
     why: "The description was usually copied from another tool. A model that believes it deletes \
           what it meant to create. The rule compares the verb in the name with the description's \
           first word, and is silent when the description also has the name's verb or a synonym. \
-          It also reads the end of an ID's description, as in \"The order to delete\".",
+          It also reads the end of an ID's description, as in \"The order to delete\". A name that \
+          suggests reading, on a tool that changes or runs something, is a note.",
     bad: "
 - name: cancel_invoice
   description: Creates a draft invoice for one customer. Returns its number.
@@ -61,13 +63,35 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         );
         let help = "describe what this tool does, or correct its name";
         found.push(Finding::new(Place::DESCRIPTION, message, help).on_words(verb));
+    } else if let Some(verb) = hidden_change(subject) {
+        let name = excerpt(subject.name.text);
+        let message =
+            format!("the name `{name}` suggests reading, and the description says \"{verb}\"");
+        let help = "name the tool after what it changes";
+        found.push(
+            Finding::new(Place::DESCRIPTION, message, help)
+                .on_words(verb)
+                .note(),
+        );
     }
     found.extend(
-        subject
-            .params
-            .iter()
-            .filter_map(|param| copied_text(subject, param)),
+        subject.params.iter().filter_map(|param| {
+            copied_text(subject, param).or_else(|| other_thing(subject, param))
+        }),
     );
+}
+
+/// The opening verb of a tool that is named as a reader and changes or runs something.
+fn hidden_change<'a>(subject: &Subject<'a>) -> Option<&'a str> {
+    let (name, prose) = (subject.name, &subject.description);
+    let first = prose.words.first()?;
+    let changes = first.class.is(Class::WRITES) && !name.has(Class::WRITES)
+        || name.has_any("get read inspect view check") && runs_anything(subject);
+    (subject.name_verb().is(Class::READS)
+        && changes
+        && first.class.is(Class::ACTION)
+        && !first.class.is(Class::READS))
+    .then(|| &prose.text[first.start..first.end])
 }
 
 /// A parameter's text that ends with another action than the tool's, as "The order to delete" does
@@ -106,6 +130,56 @@ fn copied_text(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     })
 }
 
+/// A parameter whose text is about its opposite, or about another thing's ID.
+fn other_thing(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    const ENDS: [[&str; 2]; 5] = [
+        ["start", "end"],
+        ["min", "maximum"],
+        ["minimum", "max"],
+        ["source", "destination"],
+        ["width", "height"],
+    ];
+    static ID_OF: Phrases = Phrases::new("id-of");
+    let prose = param.description.as_ref()?;
+    let first = prose
+        .words
+        .iter()
+        .find(|it| !it.class.is(Class::FUNCTION))?;
+    let is_opposite = |&[a, b]: &[&str; 2]| {
+        [[a, b], [b, a]].iter().any(|[own, said]| {
+            prose.word(first) == *said && param.words.has_any(own) && !prose.has_any(own)
+        })
+    };
+    let words = if ENDS.iter().any(is_opposite) && !param.words.has_stem(first.stem) {
+        &prose.text[first.start..first.end]
+    } else {
+        let [.., thing, _] = param.words.words[..] else {
+            return None;
+        };
+        let is_named = param.ends_with("id")
+            && !param
+                .words
+                .has_any("node element item object record entity")
+            && subject.server.names_use(thing.stem)
+            && !prose.has_stem(thing.stem);
+        let found = is_named.then(|| ID_OF.matches(&prose.lower).next())??;
+        let other = stem(found.captured());
+        let is_other = subject.server.names_use(other)
+            && !param.words.has_stem(other)
+            && !Class::of(other).is(Class::EMPTY | Class::PLAIN);
+        is_other.then(|| &prose.text[found.span()])?
+    };
+    let message = format!(
+        "the text of {{}} says \"{}\", as if copied from another parameter",
+        excerpt(words)
+    );
+    Some(
+        param
+            .finding(&message, "describe this parameter, or rename it")
+            .note(),
+    )
+}
+
 /// The description's first word, if it contradicts the tool's name.
 pub fn opposite_verb<'a>(subject: &Subject<'a>) -> Option<&'a str> {
     let (name, prose) = (subject.name, &subject.description);
@@ -118,10 +192,12 @@ pub fn opposite_verb<'a>(subject: &Subject<'a>) -> Option<&'a str> {
         .filter(|word| word.class.is(Class::ACTION))?;
     let (verb, said) = (name.word(name.first_verb()?), prose.word(first));
     let is = |word: &str, verbs: &str| {
-        verbs
-            .split(' ')
-            .any(|verb| [verb, &format!("{verb}s"), &format!("{verb}es")].contains(&word))
+        let forms = [Some(word), word.strip_suffix('s'), word.strip_suffix("es")];
+        forms.into_iter().flatten().any(|it| is_listed(it, verbs))
     };
+    if is(said, verb) {
+        return None;
+    }
     let sentence = Prose::new(&prose.text[subject.sentences[0].span.clone()]);
     let is_opposite = OPPOSITES.iter().any(|(own, others)| {
         is(verb, own)

@@ -54,6 +54,6 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     found.push(if name.contains('.') || name.len() > room {
         finding
     } else {
-        finding.at_most(Severity::Note)
+        finding.note()
     });
 }

@@ -1,6 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
+use crate::lint::prose::{Class, is_listed};
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
@@ -9,7 +10,7 @@ pub static RULE: Rule = Rule {
     summary: "A tool's name does not say what it does",
     why: "Bob's guide asks for a descriptive, unambiguous name. Bob shows the tools of all servers \
           together, where `run`, `tool1` or `do_it` could be anything. Plain verbs with a settled \
-          meaning, such as `search` and `fetch`, are spared.",
+          meaning, such as `search` and `fetch`, are spared. A tool that \"manages\" something is a note.",
     bad: "
 - name: do_it
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -21,81 +22,14 @@ pub static RULE: Rule = Rule {
     check: Check::Tool(check),
 };
 
-const HOLLOW: &[&str] = &[
-    "run",
-    "do",
-    "it",
-    "go",
-    "exec",
-    "execute",
-    "call",
-    "invoke",
-    "handle",
-    "handler",
-    "process",
-    "perform",
-    "manage",
-    "get",
-    "set",
-    "make",
-    "tool",
-    "func",
-    "function",
-    "fn",
-    "method",
-    "action",
-    "operation",
-    "op",
-    "helper",
-    "util",
-    "utils",
-    "utility",
-    "main",
-    "misc",
-    "my",
-    "new",
-    "the",
-    "a",
-    "b",
-    "x",
-    "this",
-    "that",
-    "thing",
-    "things",
-    "stuff",
-    "something",
-    "data",
-    "work",
-    "foo",
-    "bar",
-    "baz",
-    "test",
-    "temp",
-    "tmp",
-    "untitled",
-    "default",
-    "generic",
-    "api",
-    "task",
-    "v",
-];
+const HOLLOW: &str = "run do it go exec execute call invoke handle handler process perform manage \
+    get set make tool func function fn method action operation op helper util \
+    utils utility main misc my new the a b x this that thing things stuff \
+    something data work foo bar baz test temp tmp untitled default generic api \
+    task v";
 /// Hollow alone, but with a meaning after a verb: `run_test`, `get_task`.
-const THINGS: &[&str] = &[
-    "test",
-    "task",
-    "function",
-    "action",
-    "operation",
-    "process",
-    "run",
-    "call",
-    "tool",
-    "api",
-    "method",
-    "work",
-    "default",
-    "set",
-];
+const THINGS: &str = "test task function action operation process run call tool api method work \
+    default set";
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let name = subject.name;
@@ -112,12 +46,12 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         "do", "my", "new", "the", "test", "perform", "generic", "handle",
     ];
     let has_object =
-        matches!(words[..], [verb, .., thing] if THINGS.contains(&thing) && !weak.contains(&verb));
+        matches!(words[..], [verb, .., thing] if is_listed(thing, THINGS) && !weak.contains(&verb));
     let is_key_value_command = matches!(words[..], ["get" | "set"])
         && subject.params.iter().any(|param| param.name == "key");
     if !is_key_value_command
         && !name.words.is_empty()
-        && words.iter().all(|word| HOLLOW.contains(word))
+        && words.iter().all(|word| is_listed(word, HOLLOW))
         && !has_object
     {
         let message = format!(
@@ -129,5 +63,23 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             message,
             "name the action and what it acts on, as in `list_invoices`",
         ));
+    } else if only_manages(subject) {
+        let name = excerpt(name.text);
+        let message = format!(
+            "\"manage\" or \"handle\" does not say whether `{name}` reads, changes or deletes"
+        );
+        let help = "name each action and its effect, or make a tool for each";
+        found.push(Finding::new(Place::NAME, message, help).note());
     }
+}
+
+/// True for a tool that "manages" something, and names hardly any other action.
+fn only_manages(subject: &Subject<'_>) -> bool {
+    let prose = &subject.description;
+    let verbs = prose
+        .words
+        .iter()
+        .filter(|it| it.class.is(Class::READS | Class::WRITES));
+    (subject.name.has_any("manage handle") || prose.lower.trim_start().starts_with("manage"))
+        && verbs.count() < 2
 }

@@ -1,8 +1,8 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::{Finding, excerpt};
-use crate::lint::params::Param;
-use crate::lint::prose::{Class, mentions};
+use crate::lint::finding::Finding;
+use crate::lint::params::{Param, Statement, group};
+use crate::lint::prose::{Class, Phrases, mentions};
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
@@ -28,31 +28,42 @@ pub static RULE: Rule = Rule {
       description: Whose invoices to list.
       examples: [cus_4821]
 ",
-    check: Check::Param(check),
+    check: Check::Tool(check),
 };
 
-fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
-    let is_id = matches!(param.name, "id" | "slug" | "arn")
-        || ["_id", "Id", "ID", "-id", "_slug", "_arn"]
-            .iter()
-            .any(|ending| param.name.ends_with(ending));
-    let prose = param
-        .description
-        .as_ref()
-        .filter(|_| is_id && param.is_required && param.has_type("string"))?;
-    let is_shown = param.has_any(&["format", "pattern"])
-        || param.shows_example()
-        || prose.has(Class::FORMAT | Class::NUMBER);
-    let names_source = prose.has_any("from returned obtained via found see use call")
-        || mentions(prose.text).any(|mention| mention.is_identifier());
-    (!is_shown && !names_source && prose.is_english() && !subject.description.has(Class::FOREIGN))
-        .then(|| {
-            let message = format!("`{}` is an ID with no example", excerpt(param.name));
-            Finding::new(
-                param.place(),
-                message,
-                "add `examples`, or name the tool that returns one",
-            )
-            .on_key()
-        })
+static SOURCE: Phrases = Phrases::new("id-source");
+
+fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let opaque = subject
+        .arguments()
+        .filter(|param| is_opaque(subject, param));
+    let message = "nothing says what the ID in {} looks like, or where to get it";
+    let help = "add `examples`, or name the tool that returns one";
+    found.extend(group(opaque, message, help));
+}
+
+fn is_opaque(subject: &Subject<'_>, param: &Param<'_>) -> bool {
+    let names_tool =
+        |text| mentions(text).any(|it| it.is_identifier() && subject.server.has_tool(it.name));
+    let tells = |said: Statement<'_, '_>| {
+        !said.prose.may_be_english()
+            || said.prose.has(Class::FORMAT | Class::NUMBER)
+            || mentions(said.prose.text).any(|it| it.is_identifier() && it.name != param.name)
+    };
+    param.ends_with("id ids uid slug arn")
+        && param.is_required
+        && param.statements().next().is_some()
+        && !param.has_any(&["format", "pattern"])
+        && !param.shows_example()
+        && !param.says(&SOURCE)
+        && !param.statements().any(tells)
+        && !names_tool(subject.description.text)
+        && !subject.description.has(Class::FOREIGN)
+        && (param.has_type("string") || !is_listed_by_tool(subject, param))
+}
+
+/// True for `invoice_id` on a server with a tool that is named after invoices.
+fn is_listed_by_tool(subject: &Subject<'_>, param: &Param<'_>) -> bool {
+    let thing = param.words.words.iter().rev().nth(1);
+    thing.is_none_or(|thing| subject.server.names_use(thing.stem))
 }

@@ -1,7 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::{Finding, excerpt};
-use crate::lint::params::Param;
+use crate::lint::finding::Finding;
+use crate::lint::params::group;
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
@@ -26,21 +26,12 @@ pub static RULE: Rule = Rule {
       type: string
       description: Whose invoices to list, such as cus_4821.
 ",
-    check: Check::Param(check),
+    check: Check::Tool(check),
 };
 
-fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
-    let prose = param.description.as_ref()?;
-    param.restates_name().then(|| {
-        let message = format!(
-            "\"{}\" only repeats the name `{}`",
-            excerpt(prose.text),
-            excerpt(param.name)
-        );
-        Finding::new(
-            param.description_place(),
-            message,
-            "say what the value is for, what it looks like and where to get one",
-        )
-    })
+fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let restating = subject.params.iter().filter(|param| param.restates_name());
+    let message = "the description of {} only repeats the name";
+    let help = "say what the value is for, what it looks like and where to get one";
+    found.extend(group(restating, message, help));
 }

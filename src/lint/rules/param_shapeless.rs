@@ -1,7 +1,7 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::{Finding, excerpt};
-use crate::lint::params::Param;
+use crate::lint::finding::Finding;
+use crate::lint::params::{Param, group};
 use crate::lint::subject::Subject;
 use crate::schema;
 
@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule {
     name: "param-shapeless",
     severity: Severity::Note,
     summary: "An object does not say which keys it takes",
-    why: "With no `properties`, no example and no key named in its text, the model has to invent \
-          the object's shape.",
+    why: "With no `properties` and no `examples`, the model has to invent the object's shape, and \
+          nothing refuses a wrong one. Maps of free pairs, such as headers, are spared.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -23,36 +23,44 @@ pub static RULE: Rule = Rule {
   parameters:
     filter: { type: object, description: Which invoices to list., examples: [{ town: Oslo }] }
 ",
-    check: Check::Param(check),
+    check: Check::Tool(check),
 };
 
-fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
-    let items = param
-        .get("items")
-        .map(|items| schema::unwrap(&subject.tool.input_schema, items));
+fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let open = subject.params.iter().filter(|it| is_open(subject, it));
+    let (hinted, bare) = open.partition::<Vec<_>, _>(|param| {
+        param.shows_example()
+            || param
+                .statements()
+                .any(|it| it.prose.text.contains(['{', '[']))
+    });
+    let message = "nothing says which keys or items go in {}";
+    found.extend(group(bare, message, "add `properties`, or show an example"));
+    // An example shows one shape, and the model cannot tell which others there are.
+    let needed = hinted
+        .into_iter()
+        .filter(|it| it.is_required || it.has_type("array"));
+    let message = "the schema takes anything in {}, whose shape is only in the text";
+    found.extend(group(
+        needed,
+        message,
+        "add `properties`, or a `type` for the items",
+    ));
+}
+
+fn is_open(subject: &Subject<'_>, param: &Param<'_>) -> bool {
+    let items = param.get("items");
+    let items = items.map(|items| schema::unwrap(&subject.tool.input_schema, items));
     let value = items.unwrap_or(param.inner);
-    let is_open = value["type"] == "object"
-        || items.is_some_and(|items| items.as_object().is_some_and(|map| map.is_empty()));
-    let has_shape = || {
-        schema::properties(value).next().is_some()
-            || value["additionalProperties"].get("type").is_some()
-            || ["anyOf", "oneOf", "allOf", "patternProperties"]
-                .iter()
-                .any(|key| value.get(key).is_some())
-            || param.shows_example()
-            || param.statements().any(|said| {
-                said.prose.text.contains(['{', ':']) || said.prose.has_any("arbitrary any pair")
-            })
-            || subject.description.text.contains('{')
-    };
-    (is_open && param.is_top_level() && !has_shape()).then(|| {
-        let message = format!("nothing says what goes in `{}`", excerpt(param.name));
-        Finding::new(
-            param.place(),
-            message,
-            "add `properties`, or show an example",
-        )
-        .on_key()
-        .about(param.path())
-    })
+    let is_any = items.is_some_and(|items| items.as_object().is_some_and(|map| map.is_empty()));
+    let shapes = ["anyOf", "oneOf", "allOf", "patternProperties", "examples"];
+    (value["type"] == "object" || is_any)
+        && schema::properties(value).next().is_none()
+        && (items.is_some() || value["additionalProperties"].get("type").is_none())
+        && shapes.iter().all(|key| value.get(key).is_none())
+        && !param.has_any(&["examples"])
+        && !param.ends_with("headers metadata env variables labels")
+        && !param
+            .statements()
+            .any(|it| it.prose.has_any("arbitrary any pair"))
 }

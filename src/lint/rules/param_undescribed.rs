@@ -3,8 +3,8 @@ use serde_json::Value;
 
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::{Finding, listing};
-use crate::lint::params::Param;
+use crate::lint::finding::Finding;
+use crate::lint::params::{Param, group};
 use crate::lint::prose::{Class, Prose, mentions};
 use crate::lint::subject::Subject;
 use crate::schema;
@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
           or wraps, in its parent's description, or in an `Args:` entry of the tool's. One \
           finding lists a tool's undescribed parameters. It is a warning for those that a model \
           cannot work out: a choice with no values, a date, an amount or an index, an object \
-          with no keys, and a lone word that the tool's name and description lack. For the \
+          with no keys, and an abbreviation. For the \
           others, such as `user_id` or `query`, it is a note.",
     bad: "
 - name: list_invoices
@@ -37,11 +37,10 @@ pub static RULE: Rule = Rule {
 };
 
 /// The ends of names that call for a format, a unit or a starting point.
-const MEASURES: &str = "date dt time timestamp since until timeout duration delay interval ttl \
+const MEASURES: &str = "date dt at pos time timestamp since until timeout duration delay interval ttl \
     radius distance index idx color colour threshold filter filters range";
 /// Names that need no explaining.
-const KNOWN: &str = "id ids uid url uri key sql tag ref sha to cc bcc ip x y z a b q lat lon lng day max min top row dir cwd msg \
-    description username repo namespace prompt city symbol ticker domain host port width height note notes year skip topic from";
+const KNOWN: &str = "id ids uid pid url uri key sql tag ref sha to cc bcc ip x y z a b q lat lon lng day max min top row dir cwd msg end age";
 
 /// The parameters that no text describes.
 pub fn undescribed<'s, 'a>(subject: &'s Subject<'a>) -> Vec<&'s Param<'a>> {
@@ -76,25 +75,17 @@ pub fn undescribed<'s, 'a>(subject: &'s Subject<'a>) -> Vec<&'s Param<'a>> {
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let (opaque, plain) = undescribed(subject)
         .into_iter()
-        .partition(|param| is_opaque(subject, param));
+        .partition::<Vec<_>, _>(|param| is_opaque(subject, param));
     for (params, is_opaque) in [(opaque, true), (plain, false)] {
-        let params: Vec<&Param<'_>> = params;
-        let Some(first) = params.first() else {
-            continue;
+        let verb = if params.len() == 1 { "has" } else { "have" };
+        let guess = if is_opaque {
+            ", so a format, a unit or a value must be guessed"
+        } else {
+            ""
         };
-        let mut seen = HashSet::default();
-        let paths = params.iter().map(|param| param.path());
-        let paths: Vec<String> = paths.filter(|path| seen.insert(path.clone())).collect();
-        let verb = if paths.len() == 1 { "has" } else { "have" };
-        let message = format!("{} {verb} no description", listing(&paths));
+        let message = &format!("{{}} {verb} no description{guess}");
         let help = "add a `description` with the value's purpose, its format and an example";
-        let finding = Finding::new(first.place(), message, help)
-            .on_key()
-            .note_unless(is_opaque);
-        found.push(Finding {
-            subjects: paths,
-            ..finding
-        });
+        found.extend(group(params, message, help).map(|it| it.note_unless(is_opaque)));
     }
 }
 
@@ -102,20 +93,21 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
 fn is_opaque(subject: &Subject<'_>, param: &Param<'_>) -> bool {
     let is_limited =
         param.has_any(&["format", "pattern", "examples"]) || !param.choices().is_empty();
-    if !param.is_top_level() || is_limited || param.has_type("boolean") {
+    let shows_default = param.is_number()
+        && param.get("default").is_some_and(Value::is_number)
+        && !param.ends_with("timeout duration delay interval ttl");
+    if !param.is_top_level() || is_limited || shows_default || param.has_type("boolean") {
         return false;
     }
     let value = param.get("items").unwrap_or(param.inner);
-    let is_shapeless = value["type"] == "object" && schema::properties(value).next().is_none();
+    let is_shapeless = value["type"] == "object"
+        && schema::properties(value).next().is_none()
+        && !param.ends_with("metadata headers");
     let is_abbreviation = param.name.len() <= 3 && !param.ends_with(KNOWN)
         || param.name.ends_with(|c: char| c.is_ascii_digit())
             && param
                 .words
                 .has_any("arg1 arg2 param1 param2 option1 option2");
-    let is_unexplained = matches!(param.words.words[..], [word] if !word.class.is(Class::TECHNICAL | Class::PLAIN | Class::CREDENTIAL)
-        && !subject.name.has_stem(word.stem) && !subject.description.has_stem(word.stem));
-    let is_unexplained =
-        is_unexplained && !param.ends_with(KNOWN) && schema::properties(value).next().is_none();
     // A description that has the name, and shows values or a format, probably explains it.
     let prose = &subject.description;
     let is_spoken_of = param
@@ -126,7 +118,7 @@ fn is_opaque(subject: &Subject<'_>, param: &Param<'_>) -> bool {
         && (prose.has(Class::FORMAT | Class::EXAMPLE)
             || prose.text.contains(['(', ':', '\'', '"']));
     let is_measure = param.ends_with(MEASURES) && !param.words.has_any("max limit");
-    (param.is_choice() || is_measure || is_shapeless || is_abbreviation || is_unexplained)
+    (param.is_choice() || is_measure || is_shapeless || is_abbreviation)
         && !is_spoken_of
         && !prose.lower.contains("yyyy")
 }

@@ -1,16 +1,17 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::{Finding, Place};
-use crate::lint::prose::Class;
+use crate::lint::finding::{Finding, Place, excerpt, listing};
+use crate::lint::prose::{Class, Phrases};
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
     name: "prerequisites-missing",
     severity: Severity::Note,
-    summary: "A tool needs a secret and does not say so",
+    summary: "A tool needs a secret or an earlier call, and does not say so",
     why: "A model that knows which credential a tool needs can tell the user what to set when a \
           call is refused. The rule sees the secrets that a tool's `http` or `command` uses, and \
-          its OAuth scopes.",
+          its OAuth scopes. It also speaks, once, when a tool such as `connect` or `start_browser` \
+          opens a session and no description says that the other tools need one.",
     bad: r#"
 name: billing
 env:
@@ -38,7 +39,11 @@ tools:
     check: Check::Tool(check),
 };
 
+static OPENS_SESSION: Phrases = Phrases::new("opens-session");
+static STATES_ORDER: Phrases = Phrases::new("states-order");
+
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    found.extend(unmentioned_session(subject));
     let is_needed_secret = |name: &&str| {
         subject
             .server
@@ -60,4 +65,33 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             format!("add \"Requires {needed}.\""),
         ));
     }
+}
+
+fn unmentioned_session(subject: &Subject<'_>) -> Option<Finding> {
+    /// A longer list is of several services, of which a session opens only one.
+    const MOST_TOOLS: usize = 100;
+    let (own, tools) = (&subject.tool.name, &subject.server.spec.tools);
+    if tools.len() > MOST_TOOLS
+        || !OPENS_SESSION.is_match(&subject.name.spaced())
+        || STATES_ORDER.is_match(&subject.description.lower)
+    {
+        return None;
+    }
+    let is_silent =
+        |text: &str| !text.contains(own) && !STATES_ORDER.is_match(&text.to_ascii_lowercase());
+    let others = tools.iter().filter(|tool| tool.name != *own);
+    let silent = others.filter(|tool| is_silent(tool.description.as_deref().unwrap_or_default()));
+    let silent: Vec<&str> = silent.map(|tool| tool.name.as_str()).collect();
+    (silent.len() > 2 && silent.len() * 3 > tools.len() * 2).then(|| {
+        let message = format!(
+            "nothing says whether `{}` must be called before {}",
+            excerpt(own),
+            listing(&silent)
+        );
+        Finding::new(
+            Place::DESCRIPTION,
+            message,
+            "say so here, and in each tool that needs it",
+        )
+    })
 }

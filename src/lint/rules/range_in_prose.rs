@@ -4,6 +4,7 @@ use crate::diagnostic::Severity;
 use crate::lint::claims;
 use crate::lint::finding::{Finding, Repair, excerpt};
 use crate::lint::params::Param;
+use crate::lint::prose::Phrases;
 use crate::lint::subject::Subject;
 
 pub static RULE: Rule = Rule {
@@ -12,7 +13,8 @@ pub static RULE: Rule = Rule {
     summary: "A bound is in the text, and not in the schema",
     why: "Only a `maximum` makes a client or the server refuse a larger number with a clear \
           message. The rule reads upper bounds and ranges of numbers. Recommendations and \
-          examples are spared.",
+          examples are spared. A lower bound, or a bound on a length or on a number of items, \
+          is a note.",
     bad: r#"
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -28,14 +30,38 @@ pub static RULE: Rule = Rule {
     check: Check::Param(check),
 };
 
+static LOWER: Phrases = Phrases::new("lower-bound");
+static FIXED_LENGTH: Phrases = Phrases::new("fixed-length");
+
 fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
-    if !param.is_number() || param.has_any(&["maximum", "exclusiveMaximum", "enum", "const"]) {
+    upper(param).or_else(|| {
+        let is_open = param.is_number() && !param.has_any(&["minimum", "exclusiveMinimum", "enum"]);
+        let message = "only the text gives {} a lower bound";
+        (is_open && param.says(&LOWER)).then(|| param.finding(message, "add a `minimum`").note())
+    })
+}
+
+fn upper(param: &Param<'_>) -> Option<Finding> {
+    let keyword = match () {
+        () if param.is_number() => "maximum",
+        () if param.has_type("array") => "maxItems",
+        () => "maxLength",
+    };
+    if param.has_any(&[keyword, "exclusiveMaximum", "enum", "const", "pattern"]) {
         return None;
+    }
+    if keyword == "maxItems" && param.says(&FIXED_LENGTH) {
+        let message = "only the text says how many items {} takes";
+        return Some(
+            param
+                .finding(message, "add `minItems` and `maxItems`")
+                .note(),
+        );
     }
     param.statements().find_map(|said| {
         let mut stated = claims::bounds(said.prose);
         // The largest value of an integer type is no bound that a call would meet.
-        stated.retain(|bound| bound.is_upper && bound.number < 2e9 && measures("maximum", bound));
+        stated.retain(|bound| bound.is_upper && bound.number < 2e9 && measures(keyword, bound));
         // Several bounds are for several cases.
         let bound = stated
             .first()
@@ -44,8 +70,15 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         let message = format!("only the text bounds `{name}` at {most}");
         let words =
             said.prose.text[bound.found.span()].trim_matches(|c: char| !c.is_alphanumeric());
-        let finding = Finding::new(said.place(), message, "add a `maximum` to its schema");
-        let finding = finding.on_words(words).about(param.path());
+        let finding = Finding::new(
+            said.place(),
+            message,
+            format!("add a `{keyword}` to its schema"),
+        );
+        let finding = finding
+            .on_words(words)
+            .about(param.path())
+            .note_unless(param.is_number());
         // With a unit after it, the number may not be the one that the schema needs.
         Some(
             match bound
@@ -55,7 +88,7 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
                 .starts_with(char::is_alphabetic)
             {
                 true => finding,
-                false => finding.repair(Repair::Add(param.place(), "maximum", most.to_string())),
+                false => finding.repair(Repair::Add(param.place(), keyword, most.to_string())),
             },
         )
     })

@@ -37,6 +37,7 @@ pub static RULE: Rule = Rule {
 static OPTIONAL: Phrases = Phrases::new("optional");
 static REQUIRED: Phrases = Phrases::new("required");
 static CONDITIONAL: Phrases = Phrases::new("conditionally-required");
+static ABSENT: Phrases = Phrases::new("absent");
 static OPTIONAL_LIST: Phrases = Phrases::new("optional-list");
 static REQUIRED_LIST: Phrases = Phrases::new("required-list");
 
@@ -78,7 +79,21 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             .find(|list| is_listed(subject, param, list))?;
         Some((Place::DESCRIPTION, prose.text[list.span()].to_owned()))
     };
-    let (place, words) = param.statements().find_map(in_statement).or_else(in_list)?;
+    // As in "If no `sortField` is given".
+    let in_absence = |said: Statement<'_, '_>| {
+        let is_absent = param.is_required
+            && !said.is_own
+            && ABSENT.surround(
+                said.lead.trim_end_matches(['`', '\'', '"']),
+                said.prose.text,
+            );
+        is_absent.then(|| (said.place(), param.name.to_owned()))
+    };
+    let (place, words) = param
+        .statements()
+        .find_map(in_statement)
+        .or_else(in_list)
+        .or_else(|| param.statements().find_map(in_absence))?;
     let is_excused = if param.is_required {
         // A strict schema requires every property, and takes `null` for one that is left out.
         schema::accepted_types(&subject.tool.input_schema, param.schema)

@@ -1,8 +1,8 @@
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::{Finding, excerpt};
-use crate::lint::params::Param;
-use crate::lint::prose::{Class, Prose};
+use crate::lint::finding::{Finding, Place, excerpt};
+use crate::lint::params::{Param, group};
+use crate::lint::prose::{Class, Phrases, Prose, is_listed};
 use crate::lint::subject::Subject;
 use crate::schema;
 
@@ -10,10 +10,11 @@ pub static RULE: Rule = Rule {
     name: "required-missing",
     severity: Severity::Note,
     summary: "What is required does not fit what the tool needs",
-    why: "A model leaves out what the schema lets it leave out. The rule speaks when a tool \
-          reads, changes or deletes a thing, that thing's ID or number is optional with no \
-          default, and no text says why. It also speaks when an object is required and all its \
-          fields are optional, since a call with no arguments is then refused.",
+    why: "A model leaves out what the schema lets it leave out. The rule speaks when the ID or the \
+          text that a tool works on is optional and no text says why; when only the text says that \
+          one of several parameters is needed; when an `action` decides which parameters are \
+          needed; when an update requires fields that the caller may not want to change; and when \
+          an object is required and all its fields are optional.",
     bad: "
 - name: delete_invoice
   description: Deletes one draft invoice for good.
@@ -26,43 +27,140 @@ pub static RULE: Rule = Rule {
   parameters:
     invoice_id: { type: string, description: The draft to delete. }
 ",
-    check: Check::Param(check),
+    check: Check::Tool(check),
 };
 
-fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
-    let name = || excerpt(param.name);
-    let (message, help) = if !param.is_top_level() {
-        return None;
-    } else if is_needed(subject, param) {
-        (
-            format!("the tool seems to need `{}`, which is not required", name()),
-            "require it, or say what happens without it",
-        )
-    } else if is_empty_wrapper(subject, param) {
-        (
-            format!(
-                "`{}` is required, though all its fields are optional",
-                name()
-            ),
-            "make it optional, or move its fields to the top",
-        )
+const EXCUSES: &str =
+    "optional optionally default omit omitted if either filter current instead empty blank";
+static ONE_OF: Phrases = Phrases::new("one-of-several");
+static CONDITIONAL: Phrases = Phrases::new("required-for");
+
+fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    let root = &*subject.tool.input_schema;
+    let conditions = [
+        "anyOf",
+        "oneOf",
+        "allOf",
+        "if",
+        "dependentRequired",
+        "minProperties",
+    ];
+    if conditions.iter().any(|keyword| root.get(keyword).is_some()) {
+        return;
+    }
+    if takes_nothing(subject) {
+        let message =
+            "the tool has no parameters, so the model cannot say what to search for or change";
+        let help = "declare its parameters, or say what it works on";
+        found.push(Finding::new(Place::NAME, message, help));
+    }
+    let all = || subject.arguments();
+    let optional = || all().filter(|it| !it.is_required && it.schema["default"].is_null());
+    let one_of = subject.texts().find_map(|(prose, param)| {
+        let found = ONE_OF.matches(&prose.lower).next()?;
+        let is_about_parameters = param.is_none_or(|it| !it.is_required && it.choices().is_empty());
+        is_about_parameters.then(|| &prose.text[found.span()])
+    });
+    let selector = all().find(|it| it.is_required && it.is_selector());
+    if let Some(words) = one_of.filter(|_| optional().count() > 1) {
+        let message = format!(
+            "only the text says which parameters go together (\"{}\"); the schema takes any mix of them, or none",
+            excerpt(words)
+        );
+        let help = "make one parameter or one tool for each case, or refuse a wrong mix with a clear error";
+        found.push(Finding::new(Place::Input(String::new()), message, help).on_key());
+    } else if let Some(selector) =
+        selector.filter(|it| it.choices().len() != 1 && optional().count() > 0)
+    {
+        let message = format!(
+            "`{}` picks one of several operations, and the schema does not say which of them need {{}}",
+            excerpt(selector.name)
+        );
+        let help = "make a tool for each operation, or list what each one needs";
+        found.extend(group(optional(), &message, help));
     } else {
-        return None;
+        let (help, is_free) = (
+            "require what is needed, or say what happens without it",
+            requires_nothing(subject),
+        );
+        let message = match is_free && optional().count() > 1 {
+            true => "the schema requires nothing, and no text says which of {} must be given",
+            false => "the tool seems to need {}, which the schema does not require",
+        };
+        let needed = optional().filter(|it| {
+            is_free && !it.has_type("boolean") && !it.ends_with("limit offset page")
+                || is_needed(subject, it)
+        });
+        found.extend(group(needed, message, help));
+        let message = "only the text says when {} is required";
+        let help = "make a tool for each case, or refuse a call without it with a clear error";
+        found.extend(group(
+            optional().filter(|it| it.says(&CONDITIONAL)),
+            message,
+            help,
+        ));
+    }
+    let is_update = subject.name.has_any("update") && optional().count() > 0;
+    let is_key = |it: &Param<'_>| it.is_required && it.ends_with("id");
+    let fields = all().filter(|it| it.is_required && matches!(it.name, "name" | "title"));
+    let message = "an update requires {}, even when only another field changes";
+    let fields = fields.filter(|_| is_update && all().any(is_key));
+    found.extend(group(fields, message, "make it optional"));
+    let wrappers = subject
+        .params
+        .iter()
+        .take(1)
+        .filter(|it| is_empty_wrapper(subject, it));
+    let message = "{} is required, though all its fields are optional";
+    found.extend(group(
+        wrappers,
+        message,
+        "make it optional, or move its fields to the top",
+    ));
+}
+
+/// True for a tool whose schema seems to have been lost.
+fn takes_nothing(subject: &Subject<'_>) -> bool {
+    let verb = subject.name.first_verb().map(|it| subject.name.word(it));
+    subject.params.is_empty()
+        && subject.tool.action.is_none()
+        && subject.tool.input_schema.get("$schema").is_some()
+        && subject.tool.input_schema.get("properties").is_none()
+        && verb.is_some_and(|it| is_listed(it, "search create update add set send"))
+}
+
+/// True for a tool that cannot do anything with no arguments, and whose schema allows that.
+fn requires_nothing(subject: &Subject<'_>) -> bool {
+    const SUBJECTS: &str =
+        "id query url path name text content title prompt code sql command symbol keyword address";
+    let is_unexcused = |param: &Param<'_>| {
+        param.schema["default"].is_null() && !param.statements().any(|it| it.prose.has_any(EXCUSES))
     };
-    Some(
-        Finding::new(param.place(), message, help)
-            .on_key()
-            .about(param.path()),
-    )
+    let is_subject = |param: &Param<'_>| {
+        let is_noun = param
+            .words
+            .words
+            .iter()
+            .all(|it| subject.name.has_stem(it.stem));
+        is_unexcused(param)
+            && (param.ends_with(SUBJECTS)
+                || subject.name.has_any("delete cancel remove")
+                || is_noun && subject.name_verb().is(Class::WRITES))
+    };
+    !subject.arguments().any(|param| param.is_required)
+        && !subject.name.has_any("list all")
+        && subject.arguments().take(3).any(is_subject)
+        && !subject
+            .description
+            .has_any("optional optionally omit omitted required neither")
+        && (subject.arguments().count() == 1 && subject.name.has_any("search")
+            || !subject.description.has_any("default current filter"))
 }
 
 /// True for the optional ID of the thing that the tool is named after.
 fn is_needed(subject: &Subject<'_>, param: &Param<'_>) -> bool {
     let is_excused = |prose: &Prose<'_>| {
-        !prose.may_be_english()
-            || prose.has_any(
-                "optional optionally default omit omitted if or either filter current instead required",
-            )
+        !prose.may_be_english() || prose.has_any(EXCUSES) || prose.has_any("or required")
     };
     let thing = param
         .words
@@ -73,17 +171,12 @@ fn is_needed(subject: &Subject<'_>, param: &Param<'_>) -> bool {
         other.is_required && (thing.is_empty() || other.words.has_stem(thing[0].stem))
     };
     (param.ends_with("id uuid") || !thing.is_empty() && param.ends_with("number"))
-        && !param.is_required
-        && param.schema["default"].is_null()
         && thing.iter().all(|word| subject.name.has_stem(word.stem))
         && subject
             .name
-            .has_any("get read update edit delete remove cancel")
+            .has_any("get read update edit delete remove cancel poll check load close stop")
         && !subject.name.has_any("list")
-        && !subject
-            .params
-            .iter()
-            .any(|other| is_other_id(other) || other.ends_with("method action operation"))
+        && !subject.params.iter().any(is_other_id)
         && !subject
             .description
             .has_any("optional optionally default omit either current")

@@ -26,7 +26,7 @@ pub static RULE: Rule = Rule {
 static MOVES_SECRET: Phrases = Phrases::new("moves-secret");
 static WARNS: Phrases = Phrases::new("warns-of-secret");
 /// The ends of names, in lower case and without `_` or `-`.
-const CREDENTIALS: [&str; 9] = [
+const CREDENTIALS: [&str; 13] = [
     "password",
     "apikey",
     "apitoken",
@@ -36,6 +36,10 @@ const CREDENTIALS: [&str; 9] = [
     "secretkey",
     "clientsecret",
     "mnemonic",
+    "credentials",
+    "passphrase",
+    "apisecret",
+    "connectionstring",
 ];
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
@@ -54,20 +58,20 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             "say that whoever reads it gains full access, and that the user must confirm first";
         found.push(Finding::new(Place::DESCRIPTION, message, help).on_words(words));
     }
-    for param in subject
-        .params
-        .iter()
-        .filter(|param| param.is_top_level() && param.has_type("string"))
-    {
+    for param in subject.arguments().filter(|param| param.has_type("string")) {
         let name = param.words.lower.replace(['_', '-'], "");
-        if CREDENTIALS.iter().any(|ending| name.ends_with(ending)) {
+        let is_token = name == "token"
+            && param
+                .statements()
+                .any(|it| it.prose.has_any("api auth authentication access bearer"));
+        if is_token || CREDENTIALS.iter().any(|ending| name.ends_with(ending)) {
             let message = format!("`{}` asks the model for a credential", excerpt(param.name));
             let finding = Finding::new(
                 param.place(),
                 message,
                 "read it from the server's environment",
             );
-            found.push(finding.on_key().about(param.path()).at_most(Severity::Note));
+            found.push(finding.on_key().about(param.path()).note());
         }
     }
 }

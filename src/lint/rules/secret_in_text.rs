@@ -45,7 +45,7 @@ fn check(secret: &Secret) -> Finding {
         .on(secret.location.clone())
         .about(&secret.text);
     if secret.is_doubtful {
-        finding.at_most(Severity::Note)
+        finding.note()
     } else {
         finding
     }

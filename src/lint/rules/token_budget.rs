@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
     why: "Every tool is sent with every request, whether it is used or not. The estimate is a \
           token for every four bytes of names, descriptions and input schemas; `token-budget` in \
           `[lint]` moves the limit from 10,000. The rule also speaks past the 128 tools that VS \
-          Code allows.",
+          Code allows, and of one tool that costs over 2,500 tokens and a quarter of the budget.",
     bad: "
 # [lint] token-budget = 60
 - name: list_invoices
@@ -29,6 +29,9 @@ pub static RULE: Rule = Rule {
     check: Check::Totals(check),
 };
 
+/// The tokens past which one tool is reported, if it also takes a quarter of the budget.
+const LARGE_TOOL: usize = 2500;
+
 fn check(server: &Server<'_>, scores: &[ToolScore], found: &mut Vec<Finding>) {
     let budget = server.config.token_budget;
     // A tool behind a search costs nothing until it is found.
@@ -42,6 +45,21 @@ fn check(server: &Server<'_>, scores: &[ToolScore], found: &mut Vec<Finding>) {
     let Some((most, dearest)) = tools.iter().max_by_key(|(cost, _)| cost) else {
         return;
     };
+    for (cost, tool) in tools
+        .iter()
+        .filter(|(cost, _)| *cost > LARGE_TOOL.max(budget / 4))
+    {
+        let message = format!(
+            "`{}` alone costs about {cost} tokens, and is hard to fill in",
+            excerpt(&tool.name)
+        );
+        let place = Place::Document(format!("{}/name", tool.pointer));
+        found.push(Finding::new(
+            place,
+            message,
+            "split it, or flatten its schema",
+        ));
+    }
     let message = match costs().sum::<usize>() {
         total if total > budget => {
             format!("the tool list costs about {total} tokens, and the budget is {budget}")

@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule {
     summary: "A parameter's type disagrees with its keywords or its text",
     why: "Validators ignore a keyword that is meant for another type, such as `properties` on a \
           string, and Gemini refuses it. The model cannot tell which of the two to believe. A \
-          string that its text calls a list, an object, a flag or a count is a note.",
+          text that describes another type, as when it calls a string a list, is a note.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -30,8 +30,17 @@ pub static RULE: Rule = Rule {
 
 static SAYS_ARRAY: Phrases = Phrases::new("says-array");
 static SAYS_BOOLEAN: Phrases = Phrases::new("says-boolean");
+static NAMES_TRUTH: Phrases = Phrases::new("names-truth");
+static SAYS_NUMBER: Phrases = Phrases::new("says-number");
+static SAYS_SEPARATED: Phrases = Phrases::new("says-separated");
+static SAYS_THIRD_VALUE: Phrases = Phrases::new("says-third-value");
+static SAYS_TYPE_TEXT: Phrases = Phrases::new("says-text");
+static SHOWS_STRUCTURE: Phrases = Phrases::new("shows-structure");
+static SAYS_JSON_TEXT: Phrases = Phrases::new("says-json-text");
 static SAYS_JSON: Phrases = Phrases::new("says-json");
 static SAYS_ENCODED: Phrases = Phrases::new("says-encoded");
+
+const NUMBERS: &str = "limit count radius latitude longitude lat lng seconds minutes hours days";
 
 /// Keywords, and the types that they apply to.
 const KEYWORDS: [(&[&str], &[&str]); 4] = [
@@ -61,23 +70,34 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         let finding = Finding::new(place, message, "correct the `type`, or remove the keyword");
         return Some(finding.on_key().about(param.path()));
     }
-    let text = &param
-        .description
-        .as_ref()
-        .filter(|_| param.is_free_text())?
-        .lower;
+    let is_text = param.is_free_text();
+    let is_flag = || param.words.has_any("is has include enable") && param.says(&NAMES_TRUTH);
     let meant = match () {
-        () if SAYS_ARRAY.is_match(text) && !SAYS_ENCODED.is_match(text) => "an array",
-        () if SAYS_BOOLEAN.is_match(text) && !param.shows_example() => "a boolean",
-        () if param.ends_with("limit count") && text.contains("number of") => "a number",
-        () if SAYS_JSON.is_match(text) => "a JSON object",
+        () if schema::types(param.inner).any(|it| it != own && it != "null") => return None,
+        () if own == "array" && param.says(&SAYS_SEPARATED) => "one string with separators",
+        () if own == "object" && param.says(&SAYS_JSON_TEXT) => "a string of JSON",
+        () if own == "boolean" && param.says(&SAYS_THIRD_VALUE) => {
+            "other values than true and false"
+        }
+        () if param.is_number() && param.says(&SAYS_TYPE_TEXT) => "a string",
+        () if !is_text => return None,
+        () if param.says(&SAYS_JSON) => "JSON written inside it",
+        () if param.says(&SHOWS_STRUCTURE) => "an array or an object",
+        () if param.says(&SAYS_ARRAY) && !param.says(&SAYS_ENCODED) => {
+            "several values, with no separator"
+        }
+        () if param.says(&SAYS_BOOLEAN) || is_flag() => "a boolean",
+        () if param.says(&SAYS_NUMBER)
+            || param.statements().count() > 0 && param.ends_with(NUMBERS) =>
+        {
+            "a number"
+        }
         () => return None,
     };
-    let message = format!("`{}` is a string, and its text describes {meant}", name());
-    let help = "give it that `type`: models make mistakes when they write one type inside another";
-    Some(
-        Finding::new(param.description_place(), message, help)
-            .about(param.path())
-            .at_most(Severity::Note),
-    )
+    let message = format!(
+        "{{}} has the type `{}`, and its text describes {meant}",
+        excerpt(own)
+    );
+    let help = "make the two agree: models make mistakes when they write one type inside another";
+    Some(param.finding(&message, help).note())
 }

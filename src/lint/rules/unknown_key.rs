@@ -62,7 +62,7 @@ fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
                     help: help.into(),
                     ..finding
                 },
-                None => finding.at_most(Severity::Note),
+                None => finding.note(),
             },
         );
     }
@@ -102,5 +102,5 @@ fn unknown_keyword(tool: &Tool) -> Option<Finding> {
             ));
         }
     });
-    Some(first?.on_key().at_most(Severity::Note))
+    Some(first?.on_key().note())
 }

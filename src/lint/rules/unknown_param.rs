@@ -3,7 +3,7 @@ use foldhash::HashSet;
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::diagnostic::closest;
-use crate::lint::finding::{Finding, excerpt, listing};
+use crate::lint::finding::{Finding, Place, excerpt, listing};
 use crate::lint::params::Param;
 use crate::lint::prose::{Class, Mention, Phrases, Prose, mentions, stem};
 use crate::lint::subject::{Subject, text_place};
@@ -15,7 +15,8 @@ pub static RULE: Rule = Rule {
     summary: "The text names a parameter that the tool does not have",
     why: "The model passes the argument that it read about, and the call is refused or the \
           argument is dropped. This is usually left over from a rename. The rule needs the text to \
-          call the name a parameter, tell the reader to set it, or list it under `Args:`.",
+          call the name a parameter, tell the reader to set it, or list it under `Args:`. Another \
+          spelling in an example, and a promise of paging or filters with no parameter, are notes.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Set `max_results` to get fewer.
@@ -33,6 +34,8 @@ pub static RULE: Rule = Rule {
 
 static CALLED_PARAMETER: Phrases = Phrases::new("called-parameter");
 static SETS_PARAMETER: Phrases = Phrases::new("sets-parameter");
+static PROMISES_INPUT: Phrases = Phrases::new("promises-input");
+static PROMISES_PAGES: Phrases = Phrases::new("promises-pages");
 static NOT_A_PARAMETER: Phrases = Phrases::new("not-a-parameter");
 /// What frameworks pass to a handler, and docstrings list all the same.
 const IMPLICIT: &[&str] = &[
@@ -44,6 +47,7 @@ const KINDS: &str = "query url path type template cli body header search filter 
 const MOST_REPORTED: usize = 20;
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    found.extend(misspelt(subject).or_else(|| promised(subject)));
     let root = &*subject.tool.input_schema;
     let takes_anything = root
         .get("additionalProperties")
@@ -90,6 +94,59 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             .about(name);
         found.push(finding.suggest(closest(name, names)));
     }
+}
+
+/// A parameter that an example gives in another case or number, as `gene=` for `genes`.
+fn misspelt(subject: &Subject<'_>) -> Option<Finding> {
+    let plain = |name: &str| stem(&name.to_ascii_lowercase().replace(['_', '-'], ""));
+    let keys = subject.mentions().filter(|(it, _)| {
+        let is_key = it.after.starts_with('=')
+            || it.after.starts_with("\":")
+            || it.is_identifier() && it.is_quoted();
+        is_key && !it.is_fragment() && !subject.params.iter().any(|own| own.name == it.name)
+    });
+    keys.take(MOST_REPORTED).find_map(|(key, owner)| {
+        let meant = plain(key.name);
+        let param = subject.arguments().find(|it| plain(it.name) == meant)?;
+        // The manuals of APIs with `PascalCase` fields often write them in `snake_case`.
+        if param.name.starts_with(char::is_uppercase) && key.after.starts_with('`')
+            || subject.server.knows(key.name)
+        {
+            return None;
+        }
+        let (written, name) = (excerpt(key.name), excerpt(param.name));
+        let message = format!("the text writes `{written}`, and the parameter is `{name}`");
+        let finding = Finding::new(text_place(owner), message, "").on_words(key.name);
+        Some(finding.about(key.name).suggest(Some(param.name)).note())
+    })
+}
+
+/// Words that promise a choice which no parameter can make.
+fn promised(subject: &Subject<'_>) -> Option<Finding> {
+    let prose = &subject.description;
+    let pages = |param: &Param<'_>| {
+        param
+            .words
+            .has_any("page cursor offset limit token after skip start max next option pagination")
+    };
+    let found = match subject.params.is_empty() {
+        true => PROMISES_INPUT.matches(&prose.lower).next()?,
+        false => PROMISES_PAGES
+            .matches(&prose.lower)
+            .next()
+            .filter(|_| !subject.params.iter().any(pages))?,
+    };
+    let words = &prose.text[found.span()];
+    let message = format!(
+        "the text says \"{}\", and the tool has no parameter for that",
+        excerpt(words)
+    );
+    let help = "add the parameter, or correct the text";
+    Some(
+        Finding::new(Place::DESCRIPTION, message, help)
+            .on_words(words)
+            .note(),
+    )
 }
 
 /// True when the text calls a name a parameter of this tool, or tells the reader to set it.

@@ -3,8 +3,9 @@ use foldhash::HashMap;
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
-use crate::lint::prose::{Class, Prose, Stem};
+use crate::lint::prose::{Prose, is_listed};
 use crate::lint::subject::Server;
+use crate::spec::Tool;
 
 pub static RULE: Rule = Rule {
     name: "usage-missing",
@@ -28,46 +29,37 @@ pub static RULE: Rule = Rule {
 };
 
 /// Words that make a variant of a tool, and not a tool for something else.
-const VARIANTS: &[&str] = &[
-    "advanced", "simple", "basic", "full", "detailed", "details", "detail", "info", "quick",
-    "fast", "deep", "raw", "v2", "v3", "2", "new", "legacy", "old", "extended", "lite", "smart",
-    "enhanced", "async",
-];
+const VARIANTS: &str = "advanced simple basic full detailed quick fast deep raw v2 v3 2 legacy old \
+    extended lite light smart intelligent enhanced async custom comprehensive direct auto";
 
 fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
-    let key = |name: &Prose<'_>| -> Vec<Stem> {
-        name.words
-            .iter()
-            .filter(|word| !VARIANTS.contains(&name.word(word)))
-            .map(|word| word.stem)
-            .collect()
-    };
-    let keys: Vec<Vec<Stem>> = server.names.iter().map(key).collect();
-    let is_base = |index: &usize| keys[*index].len() == server.names[*index].words.len();
-    let bases: HashMap<&[Stem], usize> = (0..keys.len())
-        .filter(is_base)
-        .map(|index| (keys[index].as_slice(), index))
-        .collect();
-    for index in (0..keys.len()).filter(|index| !is_base(index) && !keys[*index].is_empty()) {
-        let Some(&base) = bases.get(keys[index].as_slice()) else {
-            continue;
+    let mut first_with_key: HashMap<Vec<&str>, usize> = HashMap::default();
+    for (index, (tool, name)) in server.spec.tools.iter().zip(&server.names).enumerate() {
+        let words = name.words.iter().take_while(|word| name.word(word) != "by");
+        let words = words.filter(|word| !is_listed(name.word(word), VARIANTS));
+        let key: Vec<&str> = words.map(|word| name.word(word)).collect();
+        let length = key.len();
+        let first = *first_with_key.entry(key).or_insert(index);
+        let other = &server.spec.tools[first];
+        // `get_by_id` and `get_by_name` tell themselves apart.
+        let names = [name, &server.names[first]];
+        let has_variant = names.iter().any(|it| it.words.len() > length)
+            && !names.iter().all(|it| it.has_any("by"));
+        let guides = |own: &Tool, other: &Tool| {
+            let text = own.description.as_deref().unwrap_or_default();
+            Prose::new(text).has_any("when instead prefer")
+                || other.name.contains(['_', '-']) && text.contains(&other.name)
         };
-        let (tool, base) = (&server.spec.tools[index], &server.spec.tools[base]);
-        let [own, other] =
-            [tool, base].map(|tool| Prose::new(tool.description.as_deref().unwrap_or_default()));
-        if own.is_english()
-            && !own.has(Class::USE)
-            && !own.text.contains(&base.name)
-            && !other.text.contains(&tool.name)
+        if tool.name != other.name
+            && length > 0
+            && has_variant
+            && !guides(tool, other)
+            && !guides(other, tool)
         {
-            let message = format!(
-                "nothing says when to use `{}` and when `{}`",
-                excerpt(&tool.name),
-                excerpt(&base.name)
-            );
+            let (own, other) = (excerpt(&tool.name), excerpt(&other.name));
             found.push(Finding::new(
-                Place::Document(format!("{}/description", tool.pointer)),
-                message,
+                Place::Document(format!("{}/name", tool.pointer)),
+                format!("nothing says when to use `{own}` and when `{other}`"),
                 "add \"Use this when ...; otherwise use ...\"",
             ));
         }

@@ -12,7 +12,10 @@ fn lint_case(file: &str, options: &[&str]) -> Run {
 
 #[test]
 fn sound_tools_draw_no_error_or_warning() {
-    assert_eq!(faults(&lint_case("sound.yaml", &[])), [""; 0]);
+    let run = lint_case("sound.yaml", &[]);
+    assert_eq!(faults(&run), [""; 0]);
+    // The one note is on a password in a code example.
+    assert_eq!(run.json()["findings"].as_array().unwrap().len(), 1);
 }
 
 #[test]

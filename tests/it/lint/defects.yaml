@@ -226,6 +226,7 @@ confusable-tools:
     - { name: get_sheep, sibling: { name: fetch_sheep, description: Counts wool. } }
     - { name: removeSheep, sibling: { name: sheep_delete, description: Counts wool. } }
   spared:
+    - { name: create_pen, description: Creates a pen., sibling: { name: create_pen_gate, description: Creates a gate in a pen. } }
     - { name: resolve_sheep, sibling: { name: unresolve_sheep, description: Counts wool. } }
     - { name: get_lamb, sibling: { name: get_lambs, description: Counts wool. } }
 param-undescribed:
@@ -507,10 +508,19 @@ param-restates-name:
   caught: [{ param: { type: string, description: The planted. } }]
 param-format:
   caught:
+    - input: { properties: { seed_price: { type: number, description: What a sack may cost. } } }
+    - input: { properties: { sow_priority: { type: integer, description: How urgent the field is. } } }
+    - input: { properties: { sown_since: { type: integer, description: A Unix timestamp. } } }
+    - input: { properties: { farm_country: { type: string, description: Where the farm lies. } } }
+    - input: { properties: { sow_time: { type: string, description: "When it began, as HH:MM." } } }
     - input: { properties: { tag_color: { type: string, description: How to paint the tag. } } }
     - input: { properties: { radius: { type: number, description: 搜索半径 } } }
     - input: { properties: { sowDate: { type: string, description: When the crop went in. } } }
     - input: { properties: { sow_timeout: { type: integer, description: How long to wait. } } }
+  spared:
+    - input: { properties: { seed_price: { type: number, description: "What a sack may cost, in cents." } } }
+    - input: { properties: { sow_priority: { type: integer, description: How urgent the field is., maximum: 5 } } }
+    - input: { properties: { timeout_ms: { type: integer, description: How long to wait. } } }
 name-conflict:
   caught:
     - { name: delete_pen, description: Creates a pen for lambs. }
@@ -528,6 +538,8 @@ range-in-prose:
     - param: { type: integer, description: Rows to read; 5-10 is recommended. }
 required-missing:
   caught:
+    - { append: Provide either a barn or a silo., input: { properties: { barn: { type: string }, silo: { type: string } } } }
+    - { input: { required: [action], properties: { action: { enum: [weigh, move] }, barn: { type: string } } } }
     - { name: get_pen_log, input: { required: [farm], properties: { penId: { type: string, description: Whose log. } } } }
     - { name: delete_pen, input: { properties: { pen_id: { type: string, description: The pen to take down. } } } }
 unknown-key:
@@ -535,12 +547,19 @@ unknown-key:
   spared: [{ param: { type: string, description: The crop., nullable: true, x-order: 1 } }]
 type-conflict:
   caught:
+    - param: { type: boolean, description: "Whether it is dry (1 if yes, 0 if no)." }
+    - param: { type: array, items: { type: string }, description: Comma-separated crops. }
     - param: { type: string, description: Whether to round the weights. }
     - param: { type: string, description: Options as a JSON string. }
 effects-missing:
   caught:
+    - { name: sell_harvest, description: Sells the grain on the exchange. }
+    - { name: update_farm, input: { properties: { crops: { type: array, items: { type: string }, description: What it grows. } } } }
     - { name: run_sql, description: Runs a statement on the farm's database. }
     - { name: save_report, input: { properties: { path: { type: string, description: Where it goes. } } } }
+  spared:
+    - { name: update_farm, input: { properties: { crops: { type: array, items: { type: string }, description: Replaces what it grows. } } } }
+    - { name: delete_pen, description: Deletes a pen and its records. This cannot be undone. }
 enum-in-prose:
   caught:
     - param: { type: integer, description: "Scale to read (0: barn, 1: field, 2: mill)" }
@@ -553,3 +572,20 @@ enum-in-prose:
     - param: { type: string, description: Who owns it (username or organization) }
     - param: { type: string, description: "A colour, such as 'red' or 'blue'." }
     - param: { type: string, description: "Must be short and work as a path." }
+enum-missing:
+  caught:
+    - param: { type: integer, enum: [1, 2, 3], description: Which scale to read. }
+    - input: { properties: { crop_type: { type: string, description: "Which crop (wheat, rye, etc.)" } } }
+  spared:
+    - param: { type: integer, enum: [1, 2], description: "Which scale: 1 is the barn, 2 the mill." }
+example-conflict:
+  caught:
+    - param: { type: integer, maximum: 5, examples: [9], description: Which scale. }
+    - param: { type: string, description: "The day as YYYY-MM-DD, e.g. 03/04/2026." }
+    - param: { type: object, description: "Such as { crop: { name: rye }" }
+deprecated:
+  caught:
+    - param: { type: string, description: Dummy parameter. }
+    - { description: "Deprecated: weighs the last harvest." }
+  spared:
+    - Leaves out deprecated crops.

@@ -110,6 +110,19 @@ fn any_wording_of_a_result_counts() {
 }
 
 #[test]
+fn a_part_in_unusual_words_is_not_called_missing() {
+    for description in [
+        "Enrols a student in a course. If seats remain the status is enrolled. Requires approval.",
+        "Asks the council to collect a sofa. They name the day when a slot exists. Only three a year.",
+        "Searches granted patents. Results are ranked by relevance and capped at 100.",
+        "Crops a photo, leaving the original untouched, and returns the new file's path.",
+    ] {
+        let checked = check_tools(json!([{ "name": "do_chore", "description": description }]));
+        assert_eq!(checked.scores[0].score.missing, [], "{description}");
+    }
+}
+
+#[test]
 fn a_copy_of_another_tools_description_is_capped() {
     let tools = json!([{ "name": "get_user", "description": GOOD }, { "name": "get_team", "description": GOOD }]);
     assert_eq!(check_tools(tools).scores[1].score.points, 20);
