@@ -108,6 +108,21 @@ pub fn read_if_present(path: &Path) -> Result<Option<Vec<u8>>> {
     }
 }
 
+/// Every file below `folder` in order, leaving out what `keeps` refuses by its path from there.
+pub fn files_below(folder: &Path, keeps: fn(&Path) -> bool) -> Vec<PathBuf> {
+    let root = folder.to_owned();
+    let mut walk = ignore::WalkBuilder::new(folder);
+    walk.standard_filters(false)
+        .follow_links(true)
+        .sort_by_file_name(Ord::cmp);
+    walk.filter_entry(move |entry| entry.path().strip_prefix(&root).is_ok_and(keeps));
+    let files = walk
+        .build()
+        .flatten()
+        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
+    files.map(ignore::DirEntry::into_path).collect()
+}
+
 /// True for what a killed run may have left behind.
 pub fn is_temporary(name: &std::ffi::OsStr) -> bool {
     name.as_encoded_bytes()

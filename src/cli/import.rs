@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::config::selector::Selector;
 use super::{Format, Outcome, output};
-use crate::diagnostic::{Diagnostic, Result, display_name, printable};
+use crate::diagnostic::{Diagnostic, Result, display_name};
 use crate::document::Syntax;
 use crate::import::{self, Detail, Facet, Imported, Operation, Options, Selection};
 use crate::ops::{
@@ -15,6 +15,7 @@ use crate::ops::{
     import::{Input, Request, Target},
 };
 use crate::report::counted;
+use crate::text::printable;
 
 /// The most tool names in one line of the summary.
 const MOST_NAMED: usize = 10;

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::output;
 use crate::client::{Answer, Listener};
-use crate::diagnostic::printable;
+use crate::text::printable;
 
 use super::terminal::Terminal;
 

@@ -5,7 +5,8 @@ use std::io::{ErrorKind, IsTerminal, Write};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 
-use crate::diagnostic::{Diagnostic, Result, printable};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::text::printable;
 
 const STEP: Style = AnsiColor::Green.on_default().bold();
 /// The most diagnostics shown for one failure.

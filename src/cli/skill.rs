@@ -1,10 +1,11 @@
 //! `skill`: installs the instructions that tell Bob how to use bob-mcp.
 
 use super::{Outcome, output};
-use crate::diagnostic::{Diagnostic, Result, printable};
+use crate::diagnostic::{Diagnostic, Result};
 use crate::files::{self, Access};
 use crate::generate::{self, seal};
 use crate::hosts::{Machine, Scope, bob};
+use crate::text::printable;
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -5,25 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::secrets::Redactor;
-
-#[cfg(not(windows))]
-const INHERITED: &[&str] = &["HOME", "LOGNAME", "PATH", "SHELL", "TERM", "USER"];
-/// What the official SDK's stdio client passes on Windows.
-#[cfg(windows)]
-const INHERITED: &[&str] = &[
-    "APPDATA",
-    "HOMEDRIVE",
-    "HOMEPATH",
-    "LOCALAPPDATA",
-    "PATH",
-    "PROCESSOR_ARCHITECTURE",
-    "PROGRAMFILES",
-    "SYSTEMDRIVE",
-    "SYSTEMROOT",
-    "TEMP",
-    "USERNAME",
-    "USERPROFILE",
-];
+use crate::spec::{INHERITED_ON_UNIX, INHERITED_ON_WINDOWS};
 
 #[derive(Clone)]
 pub struct Endpoint {
@@ -70,8 +52,13 @@ pub struct Remote {
 
 /// All that a child of Bob inherits.
 pub fn bare_environment() -> Vec<(OsString, OsString)> {
-    let variables = INHERITED.iter();
-    variables
+    let names = if cfg!(windows) {
+        INHERITED_ON_WINDOWS
+    } else {
+        INHERITED_ON_UNIX
+    };
+    names
+        .split_whitespace()
         .filter_map(|name| Some((name.into(), env::var_os(name)?)))
         .collect()
 }

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use super::checks::*;
 use crate::client::parse_url;
-use crate::diagnostic::{Diagnostic, Severity, closest};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::document::child_pointer;
 use crate::hosts::{
     self, BOB, ConfigFile, Field, Host, Notation, Part, Server, TimeoutUnit, Transport, bob,
     placeholders,
 };
+use crate::text::closest;
 
 /// Gives the client's own field for a purpose, if it has one.
 type OwnKey = fn(&Host) -> Option<&'static str>;

@@ -13,10 +13,11 @@ use super::checks::{
     STDOUT_NOISE, TOOL_STALE,
 };
 use crate::client::{Client, Tools};
-use crate::diagnostic::{Diagnostic, Result, Source, closest};
+use crate::diagnostic::{Diagnostic, Result, Source};
 use crate::document::{Document, Syntax};
 use crate::hosts::{BOB, Host, Scope, Server, ToolList};
 use crate::spec::{Spec, limits};
+use crate::text::closest;
 use crate::{lint, search};
 
 /// Most of a start is spent waiting, but too many at once would time each other out.

@@ -1,6 +1,6 @@
 //! Turns users' text into doc comment lines that cannot end the comment or start a Markdown block.
 
-use crate::diagnostic::printable;
+use crate::text::printable;
 
 const WIDTH: usize = 88;
 /// The spec has the whole text.

@@ -105,9 +105,13 @@ pub struct HandlerFile {
 #[derive(Clone, Copy, Serialize)]
 pub struct Features {
     pub command: bool,
+    /// The user's own code, which may report progress, ask questions and have unit tests.
+    pub handlers: bool,
     pub http: bool,
     pub remote: bool,
     pub search: bool,
+    pub state: bool,
+    pub templates: bool,
 }
 
 /// A tool that the user writes, with every name and type settled.
@@ -145,9 +149,17 @@ impl Language {
 
 impl Features {
     fn names(self) -> impl Iterator<Item = &'static str> {
-        ["command", "http", "remote", "search"]
-            .into_iter()
-            .filter(move |name| self.wants(name))
+        [
+            "command",
+            "handlers",
+            "http",
+            "remote",
+            "search",
+            "state",
+            "templates",
+        ]
+        .into_iter()
+        .filter(move |name| self.wants(name))
     }
 
     /// Whether the project gets the runtime's file or folder of this name.
@@ -157,6 +169,10 @@ impl Features {
             "http" => self.http,
             "remote" => self.remote,
             "search" => self.search,
+            "state" => self.state,
+            "handlers" | "questions" => self.handlers,
+            "testing" => self.handlers || self.state,
+            "templates" | "resources" => self.templates,
             "agent" => self.sends_requests(),
             "content" => self.has_actions(),
             _ => true,
@@ -220,6 +236,9 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
         http: uses(|action| matches!(action, Action::Http(_))),
         remote: options.transport == Transport::Http,
         search: search::discovery(spec) == Discovery::Search,
+        handlers: spec.callables().any(|tool| tool.has_handler),
+        state: spec.setup,
+        templates: !spec.resource_templates.is_empty(),
     };
     let package = package_name(options.name);
     let shared = json!({
@@ -230,7 +249,7 @@ pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
         "features": features,
         "sends_requests": features.sends_requests(),
         "has_actions": features.has_actions(),
-    "has_setup": spec.setup,
+        "has_unit_tests": features.wants("testing"),
         "unwritten": UNWRITTEN,
     });
     let mut model = Model {

@@ -1,6 +1,6 @@
 //! A generated file carries its own checksum, so an edit by hand shows without any other record.
 //!
-//! A second checksum ignores what a formatter changes, so formatting does not count as an edit.
+//! A second checksum ignores what a formatter changes, so formatting does not stop a `sync`.
 
 use sha2::{Digest, Sha256};
 
@@ -13,6 +13,8 @@ const CHECKSUM_DIGITS: usize = 8;
 #[derive(Debug, PartialEq, Eq)]
 pub enum State {
     Intact,
+    /// Only spacing and punctuation differ. That is most likely a formatter's work, but not surely.
+    Formatted,
     Edited,
     /// bob-mcp did not write this file, or its first line was removed.
     Absent,
@@ -48,10 +50,10 @@ pub fn state(content: &str) -> State {
     let loose = after
         .strip_prefix('-')
         .and_then(|rest| rest.split_at_checked(CHECKSUM_DIGITS));
-    let is_only_formatted =
-        || loose.is_some_and(|(digits, after)| digits == loose_checksum(before, after));
-    if digits == checksum(before, after) || is_only_formatted() {
+    if digits == checksum(before, after) {
         State::Intact
+    } else if loose.is_some_and(|(digits, after)| digits == loose_checksum(before, after)) {
+        State::Formatted
     } else {
         State::Edited
     }
@@ -60,7 +62,7 @@ pub fn state(content: &str) -> State {
 /// True if `content` is `fresh`, or what a formatter made of it.
 pub fn is_current(content: &str, fresh: &str) -> bool {
     let digits = |text| split(text).map(|(_, digits, _)| digits);
-    digits(content) == digits(fresh) && state(content) == State::Intact
+    digits(content) == digits(fresh) && matches!(state(content), State::Intact | State::Formatted)
 }
 
 /// The exact checksum, between the text before and after it.
@@ -101,10 +103,9 @@ mod tests {
             assert_eq!(state(&sealed), State::Intact);
             assert_eq!(state(&format!("a{sealed}")), State::Edited);
             assert_eq!(state(&format!("{sealed}a")), State::Edited);
-            assert!(is_current(
-                &sealed.replace('\n', "\n\t").replace(';', ""),
-                &sealed
-            ));
+            let formatted = sealed.replace('\n', "\n\t").replace(';', "");
+            assert_eq!(state(&formatted), State::Formatted);
+            assert!(is_current(&formatted, &sealed));
             assert!(!is_current(
                 &apply(path, &content.replace('\n', "\n\n")),
                 &sealed

@@ -15,13 +15,10 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::search::{self, Search};
-use crate::spec::{Action, EnvVar, Piece, Spec, Template, Tool};
+use crate::spec::{self, Action, EnvVar, Piece, Spec, Template, Tool};
 pub use checks::Checks;
 pub use model::Manifest;
 
-/// The variables that clients set for every server that they start.
-const SET_BY_CLIENTS: &str = "HOME LOGNAME SHELL TERM USER APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA \
-    PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE";
 /// Deeper values stay on one line: the file stays small, and a diff still shows what changed.
 const INDENTED_DEPTH: usize = 4;
 
@@ -132,9 +129,10 @@ fn variable(declared: &EnvVar) -> model::Variable {
         default: declared.default.clone(),
         secret: declared.secret,
         required: declared.required,
-        inherited: SET_BY_CLIENTS
-            .split_whitespace()
-            .any(|name| name == declared.name),
+        inherited: [spec::INHERITED_ON_UNIX, spec::INHERITED_ON_WINDOWS]
+            .iter()
+            .flat_map(|names| names.split_whitespace())
+            .any(|name| name == declared.name && name != "PATH"),
         header: declared.header.clone(),
     }
 }

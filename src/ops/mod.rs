@@ -29,6 +29,17 @@ pub trait Ui {
     /// One line of progress, such as "Building" and the project's name.
     fn step(&self, _verb: &str, _detail: &str) {}
 
+    /// A step that changes nothing, such as "Linting".
+    fn check(&self, verb: &str, detail: &str) {
+        self.step(verb, detail);
+    }
+
+    /// How many warnings each rule gave, and how to read them.
+    fn warnings(&self, counts: &str, advice: &str) {
+        self.step("Warnings", counts);
+        self.step("", advice);
+    }
+
     fn diagnostics(&self, _diagnostics: &[Diagnostic]) {}
 
     /// The value of a required variable that is not stored yet.

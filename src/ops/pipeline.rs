@@ -286,7 +286,7 @@ impl Job<'_> {
         let served = verify(local.next().unwrap_or(&registration.local_entry()?))?;
         local.try_for_each(|entry| verify(entry).map(drop))?;
         let count = counted(spec.tools.len(), "tool");
-        self.ui.step(
+        self.ui.check(
             "Connected",
             &format!(
                 "in {} ms; {count} as the spec has them",
@@ -306,7 +306,7 @@ impl Job<'_> {
                 token.as_deref(),
                 &secrets.iter().collect(),
             )?;
-            self.ui.step(
+            self.ui.check(
                 "Connected",
                 match auth {
                     Auth::Token => "over HTTP too, and only with the token",

@@ -11,9 +11,13 @@ struct Quiet<'a>(&'a dyn Ui);
 
 impl Ui for Quiet<'_> {
     fn step(&self, verb: &str, detail: &str) {
-        if !["Linting", "Listing", "Connected"].contains(&verb) {
-            self.0.step(verb, detail);
-        }
+        self.0.step(verb, detail);
+    }
+
+    fn check(&self, _: &str, _: &str) {}
+
+    fn warnings(&self, counts: &str, advice: &str) {
+        self.0.warnings(counts, advice);
     }
 
     fn diagnostics(&self, diagnostics: &[Diagnostic]) {

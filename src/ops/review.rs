@@ -67,9 +67,8 @@ pub fn check_spec(
             name => name.into(),
         };
         if !warnings.is_empty() {
-            ui.step("Warnings", &count_by_rule(&warnings));
-            ui.step(
-                "",
+            ui.warnings(
+                &count_by_rule(&warnings),
                 &format!("to read them, run: bob-mcp lint {}", shell_word(&path)),
             );
         }
@@ -79,7 +78,7 @@ pub fn check_spec(
         show(&spec.warnings);
         return Ok(Vec::new());
     }
-    ui.step(
+    ui.check(
         "Linting",
         &format!("{spec_name} ({})", counted(spec.tools.len(), "tool")),
     );
@@ -98,7 +97,7 @@ pub fn check_spec(
 /// Gives the list's size, and says when a server starts or stops using search by itself.
 pub fn describe_list(project: &Project, spec: &Spec, plan: &Plan, ui: &dyn Ui) {
     let (count, size) = plan.listed;
-    ui.step(
+    ui.check(
         "Listing",
         &format!("{} in {size} bytes", counted(count, "tool")),
     );

@@ -48,8 +48,12 @@ impl Fresh<'_> {
 
 impl Ui for Fresh<'_> {
     fn step(&self, verb: &str, detail: &str) {
-        if !["Warnings", ""].contains(&verb) || self.is_new(detail) {
-            self.ui.step(verb, detail);
+        self.ui.step(verb, detail);
+    }
+
+    fn warnings(&self, counts: &str, advice: &str) {
+        if self.is_new(counts) {
+            self.ui.warnings(counts, advice);
         }
     }
 

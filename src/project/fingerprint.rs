@@ -5,7 +5,8 @@ use std::{env, fs};
 
 use sha2::{Digest, Sha256};
 
-use super::{files_below, is_source};
+use super::is_source;
+use crate::files::files_below;
 use crate::text::hex;
 
 /// Larger files are data, and only their size counts.

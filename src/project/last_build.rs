@@ -6,7 +6,8 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use super::{files_below, fingerprint, is_source};
+use super::{fingerprint, is_source};
+use crate::files::files_below;
 
 /// The files outside `src/` that decide what a build holds, apart from the lock file.
 const PACKAGE_FILES: [&str; 3] = ["package.json", "tsconfig.json", "Cargo.toml"];

@@ -188,21 +188,6 @@ pub fn nearest_settings(path: &Path) -> Option<PathBuf> {
         .find(|file| file.is_file())
 }
 
-/// Every file below `folder` in order, leaving out what `keeps` refuses by its path from there.
-fn files_below(folder: &Path, keeps: fn(&Path) -> bool) -> Vec<PathBuf> {
-    let root = folder.to_owned();
-    let mut walk = ignore::WalkBuilder::new(folder);
-    walk.standard_filters(false)
-        .follow_links(true)
-        .sort_by_file_name(Ord::cmp);
-    walk.filter_entry(move |entry| entry.path().strip_prefix(&root).is_ok_and(keeps));
-    let files = walk
-        .build()
-        .flatten()
-        .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()));
-    files.map(ignore::DirEntry::into_path).collect()
-}
-
 /// False for what builds and tools put in a project's folder.
 fn is_source(path: &Path) -> bool {
     ![

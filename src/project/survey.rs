@@ -36,9 +36,8 @@ pub struct Change {
     pub path: String,
     #[serde(rename = "change")]
     pub verb: Verb,
-    /// True if the file holds something that only the user could make again.
     #[serde(skip)]
-    displaces_users_work: bool,
+    displaces: Content,
     #[serde(skip)]
     bytes: Vec<u8>,
 }
@@ -49,6 +48,25 @@ pub enum Verb {
     Create,
     Update,
     Remove,
+}
+
+/// What a file holds before a change. All but bob-mcp's own is copied aside first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Content {
+    Ours,
+    Formatted,
+    /// Something that only the user could make again.
+    Users,
+}
+
+impl Content {
+    fn of_generated(text: &str) -> Self {
+        match seal::state(text) {
+            seal::State::Intact => Self::Ours,
+            seal::State::Formatted => Self::Formatted,
+            seal::State::Edited | seal::State::Absent => Self::Users,
+        }
+    }
 }
 
 struct Surveyor<'a> {
@@ -96,7 +114,7 @@ pub fn take(project: &Project, source: &SpecSource, plan: &Plan) -> Result<Surve
         .settings
         .write_over(old.as_deref().unwrap_or_default());
     let is_new = old.is_none();
-    surveyor.put(SETTINGS_FILE, old, bytes, false);
+    surveyor.put(SETTINGS_FILE, old, bytes, Content::Ours);
     // The settings mark a new folder as a project, and record for an old one what has been done.
     if is_new {
         surveyor.survey.changes.rotate_right(1);
@@ -109,7 +127,7 @@ impl Surveyor<'_> {
         files::read_if_present(&self.project.folder.join(path))
     }
 
-    fn put(&mut self, path: &str, old: Option<Vec<u8>>, bytes: Vec<u8>, is_users: bool) {
+    fn put(&mut self, path: &str, old: Option<Vec<u8>>, bytes: Vec<u8>, holds: Content) {
         let verb = match &old {
             None => Verb::Create,
             Some(old) if *old == bytes => return,
@@ -118,16 +136,16 @@ impl Surveyor<'_> {
         self.survey.changes.push(Change {
             path: path.to_owned(),
             verb,
-            displaces_users_work: is_users && old.is_some(),
+            displaces: old.map_or(Content::Ours, |_| holds),
             bytes,
         });
     }
 
-    fn remove(&mut self, path: String, displaces_users_work: bool) {
+    fn remove(&mut self, path: String, displaces: Content) {
         self.survey.changes.push(Change {
             path,
             verb: Verb::Remove,
-            displaces_users_work,
+            displaces,
             bytes: Vec::new(),
         });
     }
@@ -140,12 +158,12 @@ impl Surveyor<'_> {
             .iter()
             .filter(|path| !path.ends_with(&source.file_name))
         {
-            self.remove(self.relative(other), true);
+            self.remove(self.relative(other), Content::Users);
         }
         if let Some(link) = &source.link {
             let (old, text) = (self.read(LOCK_FILE)?, link.lock.write());
             if old.as_deref().map(plain_text).as_ref() != Some(&text) {
-                self.put(LOCK_FILE, old, text.into(), false);
+                self.put(LOCK_FILE, old, text.into(), Content::Ours);
             }
         }
         let copies = source.copies();
@@ -178,7 +196,7 @@ impl Surveyor<'_> {
                     .help("move the file into a folder such as resources/")
                     .into());
             }
-            self.put(path, self.read(path)?, bytes.clone(), true);
+            self.put(path, self.read(path)?, bytes.clone(), Content::Users);
         }
         Ok(())
     }
@@ -205,14 +223,16 @@ impl Surveyor<'_> {
             (Owner::Package, old, _) => self.package(file, old)?,
             (Owner::UserAtStart, None, _) if !is_starting => {}
             (Owner::Lock, _, _) if !self.fits_shipped_lock => {}
-            (_, None, _) | (_, _, None) => self.put(&file.path, None, fresh.to_vec(), false),
+            (_, None, _) | (_, _, None) => {
+                self.put(&file.path, None, fresh.to_vec(), Content::Ours)
+            }
             (_, _, Some(text)) if text == file.content => {}
             (Owner::Generator, _, Some(text)) if seal::is_current(&text, &file.content) => {}
             (Owner::Generator, old, Some(text)) => self.put(
                 &file.path,
                 old,
                 fresh.to_vec(),
-                seal::state(&text) != seal::State::Intact,
+                Content::of_generated(&text),
             ),
             (Owner::Lock, old, Some(text)) => {
                 let settings = &self.project.settings;
@@ -221,7 +241,7 @@ impl Surveyor<'_> {
                     &generate::package_name(&settings.name),
                     &text,
                 ) {
-                    self.put(&file.path, old, fresh.to_vec(), false);
+                    self.put(&file.path, old, fresh.to_vec(), Content::Ours);
                 }
             }
             (Owner::User, Some(old), _) if file.path == GITIGNORE => {
@@ -231,7 +251,7 @@ impl Surveyor<'_> {
                     SECRET_PATTERNS
                 };
                 let bytes = with_lines(&old, needed);
-                self.put(&file.path, Some(old), bytes, false);
+                self.put(&file.path, Some(old), bytes, Content::Ours);
             }
             (Owner::User | Owner::UserAtStart, _, _) => {}
         }
@@ -261,7 +281,7 @@ impl Surveyor<'_> {
                 bytes
             }
         };
-        self.put(&file.path, old, bytes, false);
+        self.put(&file.path, old, bytes, Content::Ours);
         Ok(())
     }
 
@@ -300,9 +320,9 @@ impl Surveyor<'_> {
         };
         let (generated, handlers) = (unplanned(GENERATED_FOLDER), unplanned(HANDLER_FOLDER));
         for path in generated {
-            match seal::state(&plain_text(&self.read(&path)?.unwrap_or_default())) {
-                seal::State::Absent => {}
-                state => self.remove(path, state == seal::State::Edited),
+            let text = plain_text(&self.read(&path)?.unwrap_or_default());
+            if seal::state(&text) != seal::State::Absent {
+                self.remove(path, Content::of_generated(&text));
             }
         }
         for path in handlers {
@@ -323,7 +343,7 @@ impl Surveyor<'_> {
 
     fn files_in(&self, folder: &str) -> Vec<PathBuf> {
         let is_lasting = |path: &Path| !path.file_name().is_some_and(files::is_temporary);
-        super::files_below(&self.project.folder.join(folder), is_lasting)
+        files::files_below(&self.project.folder.join(folder), is_lasting)
     }
 
     fn relative(&self, path: &Path) -> String {
@@ -336,7 +356,7 @@ impl Survey {
     /// write differently is an upgrade, and no drift.
     pub fn has_drifted(&self, project: &Project) -> bool {
         let is_users_doing = |change: &Change| {
-            change.displaces_users_work || change.path.starts_with(HANDLER_FOLDER)
+            change.displaces == Content::Users || change.path.starts_with(HANDLER_FOLDER)
         };
         let is_upgrade = project.settings.is_from_another_version()
             && !self.spec_changed
@@ -348,7 +368,7 @@ impl Survey {
     /// An error for each generated file that was edited by hand.
     pub fn hand_edits(&self, project: &Path) -> Vec<Diagnostic> {
         let edited = self.changes.iter().filter(|change| {
-            change.displaces_users_work && change.path.starts_with(GENERATED_FOLDER)
+            change.displaces == Content::Users && change.path.starts_with(GENERATED_FOLDER)
         });
         let fault = |change: &Change| {
             let path = project.join(&change.path);
@@ -372,7 +392,7 @@ impl Survey {
     /// Makes the changes. Returns the folder of copies, if any of the user's files were replaced.
     pub fn apply(&self, project: &Path) -> Result<Option<PathBuf>> {
         let may_hold_one = |path: &Path| super::is_source(path) || path.starts_with(local::FOLDER);
-        for stale in super::files_below(project, may_hold_one)
+        for stale in files::files_below(project, may_hold_one)
             .iter()
             .filter(|path| path.file_name().is_some_and(files::is_temporary))
         {
@@ -386,11 +406,14 @@ impl Survey {
         let copies = numbered.find(|folder| !folder.exists()).filter(|_| {
             self.changes
                 .iter()
-                .any(|change| change.displaces_users_work)
+                .any(|change| change.displaces != Content::Ours)
         });
         for change in &self.changes {
             let path = project.join(&change.path);
-            if let Some(copies) = copies.as_ref().filter(|_| change.displaces_users_work) {
+            if let Some(copies) = copies
+                .as_ref()
+                .filter(|_| change.displaces != Content::Ours)
+            {
                 files::write(
                     &copies.join(&change.path),
                     &crate::diagnostic::read_bytes(&path)?,

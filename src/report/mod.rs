@@ -9,8 +9,9 @@ mod text;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use crate::diagnostic::{Diagnostic, Severity, printable};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::lint::{Checked, ToolScore};
+use crate::text::printable;
 
 pub use text::short_form;
 

@@ -7,8 +7,9 @@ use anstyle::Style;
 use rayon::prelude::*;
 
 use super::{Report, counted, one_line};
-use crate::diagnostic::{Diagnostic, defuse, excerpt};
+use crate::diagnostic::{Diagnostic, excerpt};
 use crate::lint::{Earning, listing};
+use crate::text::defuse;
 
 const HEADING: Style = Style::new().bold();
 /// With more findings than this, source lines would only bury them.

@@ -53,6 +53,11 @@ pub struct Spec {
     pub warnings: Vec<Diagnostic>,
 }
 
+/// The variables that clients pass to every server, as the official SDK's stdio client does.
+pub const INHERITED_ON_UNIX: &str = "HOME LOGNAME PATH SHELL TERM USER";
+pub const INHERITED_ON_WINDOWS: &str = "APPDATA HOMEDRIVE HOMEPATH LOCALAPPDATA PATH \
+    PROCESSOR_ARCHITECTURE PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE";
+
 #[derive(Clone, Debug)]
 pub struct EnvVar {
     pub name: String,

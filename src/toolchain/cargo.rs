@@ -6,13 +6,15 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
 
-use serde_json::Value;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 use super::{program, run};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, read_bytes};
 use crate::document::Document;
-use crate::files::replace_executable;
+use crate::files::{self, Access, files_below, replace_executable};
 use crate::generate::GENERATED_FOLDER;
+use crate::text::hex;
 
 /// True until a server has been built on this machine, which takes minutes.
 pub fn is_first_build(release: bool) -> bool {
@@ -68,7 +70,10 @@ fn build_with(
     let _turn = match cache {
         Some(cache) => {
             command.env("CARGO_BUILD_BUILD_DIR", &cache);
-            Some(take_turn(&cache, folder)?)
+            let turn = take_turn(&cache, folder)?;
+            let runtime = json!([shared_runtime(&cache, folder)?.to_string_lossy()]);
+            command.args(["--config", &format!("paths={runtime}")]);
+            Some(turn)
         }
         None => None,
     };
@@ -105,6 +110,21 @@ fn take_turn(cache: &Path, project: &Path) -> Result<File> {
         .and_then(|file| file.set_modified(SystemTime::now()))
         .map_err(|error| Diagnostic::io("write", &root, &error))?;
     Ok(lock)
+}
+
+/// A copy of the project's runtime that never changes, and so is compiled once for all projects.
+/// Its `Cargo.toml` holds its features and a checksum of its code.
+fn shared_runtime(cache: &Path, project: &Path) -> Result<PathBuf> {
+    let own = project.join(GENERATED_FOLDER).join("runtime");
+    let id = Sha256::digest(read_bytes(&own.join("Cargo.toml"))?);
+    let shared = cache.join("runtimes").join(hex(&id[..8]));
+    for file in files_below(&own, |_| true) {
+        let copy = shared.join(file.strip_prefix(&own).unwrap_or(&file));
+        if !copy.exists() {
+            files::write(&copy, &read_bytes(&file)?, Access::Ordinary)?;
+        }
+    }
+    Ok(shared)
 }
 
 fn cache_folder() -> Option<PathBuf> {

@@ -7,9 +7,17 @@ import { build } from "esbuild";
 
 /** Your own dependencies are loaded from node_modules, where native ones find their files. */
 const BUNDLED =
-  /^(@modelcontextprotocol\/.*|@exodus\/bytes|ajv|ajv-formats|cross-spawn|jose|undici)$/;
+  /^(@modelcontextprotocol\/.*|@exodus\/bytes|ajv|ajv-formats|cross-spawn|https?-proxy-agent|jose)$/;
 /** A server that is still running may yet load a part of an earlier build. */
 const KEEP_OLD_PARTS_MS = 7 * 24 * 60 * 60 * 1000;
+/** A failure's log names only your own files, so only their source maps are kept. */
+const OWN_SOURCE = /^\.\.\/(?!node_modules\/|src\/generated\/)/;
+const TSC = [
+  "node_modules/typescript/bin/tsc",
+  "--incremental",
+  "--tsBuildInfoFile",
+  "node_modules/.cache/bob-mcp.tsbuildinfo",
+];
 const ENTRIES = {
   stdio: "./src/generated/stdio.ts",
   http: "./src/generated/http.ts",
@@ -17,9 +25,7 @@ const ENTRIES = {
 
 const { dependencies } = JSON.parse(fs.readFileSync("package.json", "utf8"));
 
-const tsc = spawn(process.execPath, ["node_modules/typescript/bin/tsc"], {
-  stdio: "inherit",
-});
+const tsc = spawn(process.execPath, TSC, { stdio: "inherit" });
 const entries = Object.entries(ENTRIES).filter(([, file]) =>
   fs.existsSync(file),
 );
@@ -53,8 +59,14 @@ if (status !== 0 || bundles.includes(undefined)) process.exit(1);
 fs.mkdirSync("dist", { recursive: true });
 if (!fs.existsSync(ENTRIES.http)) fs.rmSync("dist/http.js", { force: true });
 // An entry point comes first in its list, and must not be started before its parts exist.
-for (const file of bundles.flatMap((bundle) => bundle.outputFiles).toReversed())
-  fs.writeFileSync(file.path, file.contents);
+for (const file of bundles
+  .flatMap((bundle) => bundle.outputFiles)
+  .toReversed()) {
+  const isNeeded =
+    !file.path.endsWith(".map") ||
+    JSON.parse(file.text).sources.some((source) => OWN_SOURCE.test(source));
+  if (isNeeded) fs.writeFileSync(file.path, file.contents);
+}
 for (const name of fs.readdirSync("dist")) {
   const age = Date.now() - fs.statSync(`dist/${name}`).mtimeMs;
   if (

@@ -50,6 +50,15 @@ tools:
     inputSchema: { type: object, properties: { region: { type: string } } }
     fixed: { region: "${REGION}" }
     http: { path: /echo }
+  - name: fixed_in_handler
+    handler: true
+    parameters: { region: { type: string } }
+    fixed: { region: "${REGION}" }
+    http: { path: "/echo/{region}" }
+  - name: fixed_in_command
+    parameters: { region: { type: string } }
+    fixed: { region: "${REGION}" }
+    command: ["${NODE}", resources/program.mjs, args, "{region}"]
   - name: fixed_not_json
     parameters: { count: { type: integer } }
     fixed: { count: "${REGION}" }

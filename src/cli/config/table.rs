@@ -1,6 +1,6 @@
 //! Rows of users' text in aligned columns.
 
-use crate::diagnostic::printable;
+use crate::text::printable;
 
 /// An empty cell shows as `-`.
 pub fn render<const N: usize>(

@@ -57,15 +57,10 @@ pub fn files(model: &mut Model<'_>) -> Result<Vec<File>> {
             )?,
         ),
     ];
-    let as_they_are = [
-        "build.mjs",
-        "test.mjs",
-        "stdio.ts",
-        "testing.ts",
-        "text-modules.d.ts",
-    ];
+    let as_they_are = ["build.mjs", "test.mjs", "stdio.ts", "text-modules.d.ts"];
     let entries = as_they_are
         .into_iter()
+        .chain(model.features.wants("testing").then_some("testing.ts"))
         .chain(model.features.remote.then_some("http.ts"))
         .chain(model.features.search.then_some("search.ts"));
     files.extend(entries.map(|name| File::generated(name, copied(name))));

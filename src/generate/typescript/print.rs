@@ -2,9 +2,9 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::diagnostic::printable;
 use crate::generate::comment;
 use crate::generate::types::{Declaration, Field, Rest, Shape, Type};
+use crate::text::printable;
 
 const WIDTH: usize = 80;
 

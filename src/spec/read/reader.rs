@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::diagnostic::{Diagnostic, Error, Result, Severity, closest};
+use crate::diagnostic::{Diagnostic, Error, Result, Severity};
 use crate::document::{Document, Node};
 use crate::spec::{Piece, Template};
+use crate::text::closest;
 
 pub struct Reader {
     pub document: Arc<Document>,

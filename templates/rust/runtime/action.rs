@@ -1,8 +1,9 @@
 //! What a declared request or command is given, and how the bytes that it gets become content.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use encoding_rs::{DecoderResult, Encoding};
+use parking_lot::Mutex;
 
 use crate::manifest::Manifest;
 use crate::payload::Payload;

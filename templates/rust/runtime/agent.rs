@@ -1,8 +1,7 @@
 //! The connections that requests go out on, with the proxy and certificate settings.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use anyhow::{Context, Result};
+use parking_lot::Mutex;
 use reqwest::{Certificate, Client, NoProxy, Proxy, redirect};
 
 use crate::logs::log;
@@ -11,7 +10,7 @@ use crate::settings::Settings;
 static CLIENT: Mutex<Option<Client>> = Mutex::new(None);
 
 pub fn client(settings: &Settings) -> Result<Client> {
-    let mut slot = slot();
+    let mut slot = CLIENT.lock();
     match &*slot {
         Some(client) => Ok(client.clone()),
         None => Ok(slot.insert(build(settings)?).clone()),
@@ -21,11 +20,7 @@ pub fn client(settings: &Settings) -> Result<Client> {
 /// When an API has dropped one idle connection, it has most likely dropped them all.
 #[cfg(feature = "http")]
 pub fn drop_idle_connections() {
-    slot().take();
-}
-
-fn slot() -> MutexGuard<'static, Option<Client>> {
-    CLIENT.lock().unwrap_or_else(PoisonError::into_inner)
+    CLIENT.lock().take();
 }
 
 fn build(settings: &Settings) -> Result<Client> {

@@ -1,9 +1,10 @@
 //! One tool call, from its raw arguments to its result.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context as _, Result, anyhow, bail};
+use parking_lot::Mutex;
 use rmcp::model::{CallToolResult, ContentBlock};
 use serde_json::{Value, json};
 use tokio::sync::{mpsc, oneshot, watch};
@@ -33,6 +34,10 @@ pub struct Client {
 }
 
 /// What a running call has for its client.
+#[cfg_attr(
+    not(feature = "handlers"),
+    expect(dead_code, reason = "only a handler sends these")
+)]
 pub enum Event {
     Progress(Progress),
     Question {
@@ -107,6 +112,20 @@ impl Running {
         };
         self.events.recv().await.unwrap_or_else(failed)
     }
+
+    /// The result alone, for a request that has no way to pass on progress or questions.
+    #[cfg(any(feature = "templates", not(feature = "handlers")))]
+    pub async fn finish(mut self) -> CallToolResult {
+        loop {
+            match self.next().await {
+                Event::Done(result) => return result,
+                Event::Question { answer, .. } => {
+                    drop(answer.send(Err(anyhow!("A resource cannot ask the user a question."))))
+                }
+                Event::Progress(_) => {}
+            }
+        }
+    }
 }
 
 impl Call {
@@ -118,11 +137,7 @@ impl Call {
         };
         match outcome.and_then(|reply| result::to_result(tool, reply, secrets)) {
             Ok(mut result) => {
-                let notes = self
-                    .notes
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .join("\n");
+                let notes = self.notes.lock().join("\n");
                 // In a block of their own, so that the first stays pure JSON.
                 result
                     .content
@@ -153,10 +168,7 @@ impl Call {
             left = left.saturating_sub(started.elapsed());
             let _ = questions.wait_for(|open| *open == 0).await;
         }
-        let so_far = self
-            .output_so_far
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
+        let so_far = self.output_so_far.lock();
         let output = so_far.as_ref().map(|output| output()).unwrap_or_default();
         anyhow!(
             format!("The call timed out after {seconds} s.\n{output}")
@@ -176,26 +188,14 @@ impl Call {
     }
 
     async fn handle(self: &Arc<Self>, handler: Handler, arguments: Arguments) -> Result<Reply> {
-        let Runtime {
-            manifest,
-            handlers,
-            settings,
-            ..
-        } = self.runtime;
         // A handler reads an optional variable as an `Option`, which has no room for an error.
-        for variable in manifest
-            .variables
-            .iter()
-            .filter(|variable| !variable.required)
-        {
+        let variables = self.runtime.manifest.variables.iter();
+        for variable in variables.filter(|variable| !variable.required) {
             self.client.settings.get(&variable.name)?;
         }
         let context = Context {
             env: self.client.settings.clone(),
-            state: match &handlers.lifecycle {
-                Some(lifecycle) => lifecycle.state(settings).await?,
-                None => Arc::new(()),
-            },
+            state: self.runtime.state().await?,
             arguments,
             cancellation: self.cancellation.clone(),
             caller: self.client.caller.clone(),
@@ -235,10 +235,7 @@ impl Call {
             Some(Action::Http(plan)) => crate::http::perform(plan, &job).await?,
             _ => bail!("The tool declares no `http` or `command`."),
         };
-        self.notes
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .clone_from(&payload.notes);
+        self.notes.lock().clone_from(&payload.notes);
         Ok(payload)
     }
 

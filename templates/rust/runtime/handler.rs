@@ -12,7 +12,6 @@ use crate::context::Context;
 use crate::result::{IntoReply, Reply};
 use crate::runtime::Catalog;
 use crate::settings::Settings;
-use crate::state::Lifecycle;
 use crate::{json, logs};
 
 /// Need not be `Send`, so that a handler can hold anything across an `await`.
@@ -24,7 +23,8 @@ pub type Handler = fn(Context<Settings, AnyState>) -> Work<Reply>;
 pub struct Handlers {
     /// The user's handlers, by their tools' names.
     pub tools: &'static [(&'static str, Handler)],
-    pub lifecycle: Option<Lifecycle>,
+    #[cfg(feature = "state")]
+    pub lifecycle: crate::Lifecycle,
     pub catalog: Option<&'static dyn Catalog>,
 }
 

@@ -20,9 +20,11 @@ mod logs;
 pub mod manifest;
 mod payload;
 mod process;
+#[cfg(feature = "handlers")]
 mod questions;
 #[cfg(feature = "remote")]
 mod remote;
+#[cfg(feature = "templates")]
 mod resources;
 mod result;
 mod runtime;
@@ -31,9 +33,11 @@ mod search;
 mod secrets;
 mod server;
 mod settings;
+#[cfg(feature = "state")]
 mod state;
 mod stdio;
 mod template;
+#[cfg(any(feature = "handlers", feature = "state"))]
 mod testing;
 mod validation;
 
@@ -45,7 +49,9 @@ pub use result::Reply;
 #[cfg(feature = "search")]
 pub use search::Search;
 pub use settings::Settings;
+#[cfg(feature = "state")]
 pub use state::Lifecycle;
+#[cfg(any(feature = "handlers", feature = "state"))]
 pub use testing::TestContext;
 
 /// Runs the server until it is told to stop. `manifest` is the text of `server.json`.

@@ -18,9 +18,7 @@ pub fn run(
 ) -> Result<()> {
     let executor = builder.enable_all().build()?;
     let outcome = executor.block_on(serving);
-    if let Some(lifecycle) = &runtime.handlers.lifecycle {
-        executor.block_on(lifecycle.close());
-    }
+    executor.block_on(runtime.close());
     executor.shutdown_timeout(CLEAN_UP_TIME);
     outcome
 }

@@ -4,9 +4,9 @@
 //! so that a handler runs only once.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, anyhow, ensure};
+use parking_lot::Mutex;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CustomRequest, InputRequiredResult,
     ProgressNotificationParam, ProtocolVersion, ServerRequest,
@@ -75,7 +75,7 @@ pub async fn attend(mut call: Running, request: &Request<'_>) -> CallToolRespons
                 Err(error) => drop(answer.send(Err(error))),
                 Ok((id, result)) => {
                     let (params, client) = (request.params.clone(), request.client.clone());
-                    waiting().insert(
+                    WAITING.lock().insert(
                         id.clone(),
                         Waiting {
                             call,
@@ -86,7 +86,7 @@ pub async fn attend(mut call: Running, request: &Request<'_>) -> CallToolRespons
                     );
                     tokio::spawn(async move {
                         tokio::time::sleep(PATIENCE).await;
-                        waiting().remove(&id);
+                        WAITING.lock().remove(&id);
                     });
                     return result.into();
                 }
@@ -111,7 +111,7 @@ pub fn resume(
             && identity(&first.client) == identity(client)
             && first.client.settings.is_same_caller(&client.settings)
     };
-    let mut waiting = waiting();
+    let mut waiting = WAITING.lock();
     let found = waiting
         .get(id)
         .is_some_and(is_same)
@@ -157,7 +157,7 @@ async fn ask_now(params: Value, context: &RequestContext<RoleServer>) -> Result<
 
 fn input_required(params: Value) -> Result<(String, InputRequiredResult)> {
     ensure!(
-        waiting().len() < MOST_WAITING,
+        WAITING.lock().len() < MOST_WAITING,
         "Too many questions are waiting for an answer."
     );
     let id = Uuid::new_v4().to_string();
@@ -169,8 +169,4 @@ fn input_required(params: Value) -> Result<(String, InputRequiredResult)> {
         id.clone(),
         InputRequiredResult::new(Some(requests), Some(id)),
     ))
-}
-
-fn waiting() -> MutexGuard<'static, BTreeMap<String, Waiting>> {
-    WAITING.lock().unwrap_or_else(PoisonError::into_inner)
 }

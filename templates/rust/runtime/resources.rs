@@ -1,12 +1,11 @@
 //! Reads a resource whose URI fits a template, by calling the template's tool.
 
-use anyhow::anyhow;
 use percent_encoding::percent_decode_str;
 use regex::Regex;
 use rmcp::ErrorData;
 use serde_json::{Value, json};
 
-use crate::call::{Client, Event, Running};
+use crate::call::{Client, Running};
 use crate::manifest::ResourceTemplate;
 use crate::runtime::Runtime;
 use crate::template::Arguments;
@@ -23,16 +22,8 @@ pub async fn read(
     else {
         return Ok(None);
     };
-    let mut call = Running::start(runtime, &template.tool, arguments, client.clone());
-    let result = loop {
-        match call.next().await {
-            Event::Done(result) => break json!(result),
-            Event::Question { answer, .. } => {
-                drop(answer.send(Err(anyhow!("A resource cannot ask the user a question."))))
-            }
-            Event::Progress(_) => {}
-        }
-    };
+    let call = Running::start(runtime, &template.tool, arguments, client.clone());
+    let result = json!(call.finish().await);
     if result["isError"] == true {
         let message = result["content"][0]["text"].as_str().unwrap_or_default();
         return Err(ErrorData::internal_error(message.to_owned(), None));

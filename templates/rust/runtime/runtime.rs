@@ -6,7 +6,7 @@ use anyhow::Result;
 use rmcp::model::CallToolResult;
 use serde_json::Value;
 
-use crate::handler::{Handler, Handlers};
+use crate::handler::{AnyState, Handler, Handlers};
 use crate::logs;
 use crate::manifest::{Manifest, Tool};
 use crate::secrets::Secrets;
@@ -84,6 +84,20 @@ impl Runtime {
             .iter()
             .find(|(name, _)| *name == tool.name());
         found.map(|(_, handler)| *handler)
+    }
+
+    /// What the user's `setup` returned.
+    pub async fn state(&'static self) -> Result<Arc<AnyState>> {
+        #[cfg(feature = "state")]
+        return self.handlers.lifecycle.state(&self.settings).await;
+        #[cfg(not(feature = "state"))]
+        Ok(Arc::new(()))
+    }
+
+    /// Runs the user's `teardown`.
+    pub async fn close(&'static self) {
+        #[cfg(feature = "state")]
+        self.handlers.lifecycle.close().await;
     }
 
     /// Puts the tools into a `tools/list` result exactly as the spec has them: the SDK's types drop

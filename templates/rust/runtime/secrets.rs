@@ -1,9 +1,9 @@
 //! Keeps secrets out of results, errors and logs, and leaves all other data as it is.
 
 use std::ops::Range;
-use std::sync::{PoisonError, RwLock, RwLockReadGuard};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
+use parking_lot::RwLock;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -40,11 +40,11 @@ impl Secrets {
 
     /// A copy that also knows one caller's secrets.
     pub fn and(&self, others: Vec<String>) -> Self {
-        Self::new([self.table().given.clone(), others].concat())
+        Self::new([self.0.read().given.clone(), others].concat())
     }
 
     pub fn add(&self, secret: &str) {
-        let mut table = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let mut table = self.0.write();
         if let Some(at) = table.added.iter().position(|known| known == secret) {
             return table.added[at..].rotate_left(1);
         }
@@ -56,12 +56,12 @@ impl Secrets {
     }
 
     pub fn are_in(&self, content: impl AsRef<[u8]>) -> bool {
-        !self.table().find(content.as_ref()).is_empty()
+        !self.0.read().find(content.as_ref()).is_empty()
     }
 
     /// JSON stays valid JSON.
     pub fn redact(&self, text: String) -> String {
-        let spans = self.table().find(text.as_bytes());
+        let spans = self.0.read().find(text.as_bytes());
         if spans.is_empty() {
             return text;
         }
@@ -86,17 +86,13 @@ impl Secrets {
     #[cfg(any(feature = "command", feature = "http"))]
     pub fn margin(&self) -> usize {
         const WIDEST_ESCAPE: usize = 12;
-        let table = self.table();
+        let table = self.0.read();
         let lengths = table
             .needles
             .iter()
             .flatten()
             .map(|needle| needle.bytes.len());
         WIDEST_ESCAPE * lengths.max().unwrap_or(0)
-    }
-
-    fn table(&self) -> RwLockReadGuard<'_, Table> {
-        self.0.read().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Replaces each string or number that a span touches.

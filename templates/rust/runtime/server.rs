@@ -11,9 +11,10 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::call::{Client, Running};
+#[cfg(feature = "handlers")]
+use crate::questions;
 use crate::runtime::{Route, Runtime};
 use crate::template::Values;
-use crate::{questions, resources};
 
 type Request = rmcp::service::RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
@@ -54,13 +55,17 @@ impl ServerHandler for Server {
         params: CallToolRequestParams,
         context: Request,
     ) -> Answer<CallToolResponse> {
+        #[cfg(feature = "handlers")]
         let request = questions::Request {
             params: &params,
             client: &self.client,
             context: &context,
         };
         let call = match &params.request_state {
+            #[cfg(feature = "handlers")]
             Some(id) => questions::resume(id, &request)?,
+            #[cfg(not(feature = "handlers"))]
+            Some(_) => return Err(invalid("This server asks no questions.".to_owned())),
             None => {
                 let arguments = params.arguments.clone().unwrap_or_default();
                 match self
@@ -75,9 +80,13 @@ impl ServerHandler for Server {
                 }
             }
         };
+        #[cfg(feature = "handlers")]
+        let response = questions::attend(call, &request);
+        #[cfg(not(feature = "handlers"))]
+        let response = async { call.finish().await.into() };
         context
             .ct
-            .run_until_cancelled(questions::attend(call, &request))
+            .run_until_cancelled(response)
             .await
             .ok_or_else(cancelled)
     }
@@ -111,14 +120,17 @@ impl ServerHandler for Server {
     async fn read_resource(
         &self,
         params: ReadResourceRequestParams,
-        context: Request,
+        #[cfg_attr(not(feature = "templates"), expect(unused_variables))] context: Request,
     ) -> Answer<ReadResourceResponse> {
         let uri = params.uri.as_str();
         let mut declared = self.runtime.manifest.resources.iter();
         let contents = match declared.find(|resource| resource.definition["uri"] == uri) {
             Some(resource) => Some(json!([resource.contents])),
+            #[cfg(not(feature = "templates"))]
+            None => None,
+            #[cfg(feature = "templates")]
             None => {
-                let reading = resources::read(self.runtime, uri, &self.client);
+                let reading = crate::resources::read(self.runtime, uri, &self.client);
                 context
                     .ct
                     .run_until_cancelled(reading)

@@ -43,7 +43,7 @@ pub fn serve(runtime: &'static Runtime) -> Result<()> {
                 outcome = &mut conversation => return outcome,
             }
             stopping.cancel();
-            if runtime.handlers.lifecycle.is_some() {
+            if cfg!(feature = "state") {
                 let _ = timeout(GRACE, conversation).await;
             }
             Ok(())

@@ -1,9 +1,10 @@
 //! A context for calling a handler in a unit test.
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tokio_util::sync::CancellationToken;
 
@@ -50,13 +51,13 @@ impl TestContext {
             status: 200,
             ..Payload::default()
         };
-        queue(&self.script.replies).push_back(payload);
+        self.script.replies.lock().push_back(payload);
         self
     }
 
     /// The user's next answer: `true` or `false` for `confirm`, or a form's values for `ask`.
     pub fn answer(self, answer: impl Into<Value>) -> Self {
-        queue(&self.script.answers).push_back(match answer.into() {
+        self.script.answers.lock().push_back(match answer.into() {
             Value::Bool(false) => json!({ "action": "decline" }),
             content => json!({ "action": "accept", "content": content }),
         });
@@ -91,7 +92,8 @@ impl TestContext {
 impl Link for Script {
     fn run(&self, _: Arguments) -> Pending<'_, Result<Payload>> {
         Box::pin(async {
-            queue(&self.replies)
+            self.replies
+                .lock()
                 .pop_front()
                 .context("The test gave no reply.")
         })
@@ -103,13 +105,10 @@ impl Link for Script {
 
     fn ask(&self, _: String, _: Value) -> Pending<'_, Result<Value>> {
         Box::pin(async {
-            queue(&self.answers)
+            self.answers
+                .lock()
                 .pop_front()
                 .context("The test gave no answer.")
         })
     }
-}
-
-fn queue<T>(items: &Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    items.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,11 +1,12 @@
 //! Checks values against their schemas, in words that let a model correct its call.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use jsonschema::error::ValidationErrorKind as Kind;
 use jsonschema::{Draft, ValidationError, Validator};
+use parking_lot::Mutex;
 use serde_json::Value;
 
 use crate::json;
@@ -17,14 +18,13 @@ static VALIDATORS: Mutex<BTreeMap<usize, Arc<Validator>>> = Mutex::new(BTreeMap:
 
 /// What is wrong with `value`, a line for each fault. The validator is compiled on first use.
 pub fn faults(schema: &'static Value, value: &Value) -> Result<Option<String>> {
-    let validators = || VALIDATORS.lock().unwrap_or_else(PoisonError::into_inner);
     let key = std::ptr::from_ref(schema).addr();
-    let known = validators().get(&key).cloned();
+    let known = VALIDATORS.lock().get(&key).cloned();
     let validator = match known {
         Some(validator) => validator,
         None => {
             let validator = Arc::new(compile(schema)?);
-            validators().insert(key, Arc::clone(&validator));
+            VALIDATORS.lock().insert(key, Arc::clone(&validator));
             validator
         }
     };

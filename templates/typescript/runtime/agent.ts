@@ -1,9 +1,9 @@
 // The connections that requests go out on, with the proxy and certificate settings.
 
 import { existsSync, readFileSync } from "node:fs";
+import * as http from "node:http";
 import { BlockList, isIP } from "node:net";
-import tls from "node:tls";
-import { Agent, type Dispatcher, ProxyAgent } from "undici";
+import type { SecureContext } from "node:tls";
 import type { Settings } from "./settings.js";
 
 /** Where Unix systems keep the authorities that they trust. */
@@ -14,36 +14,73 @@ const SYSTEM_BUNDLES = [
   "/etc/ssl/cert.pem",
 ];
 
-const pools = new Map<string, Dispatcher>();
-let secureContext: tls.SecureContext | undefined;
+/** Most servers keep an idle connection for longer, so that none closes under a request. */
+const IDLE_MS = 4000;
 
-export function dispatcher(url: URL, settings: Settings): Dispatcher {
-  let pool = pools.get(url.origin);
-  if (!pool)
-    pools.set(url.origin, (pool = createPool(url, settings.network())));
-  return pool;
+export interface Outgoing {
+  method: string;
+  headers?: Record<string, string>;
+  body?: Buffer;
+  signal: AbortSignal;
+}
+
+export type Response = http.IncomingMessage & { statusCode: number };
+
+const agents = new Map<string, Promise<http.Agent>>();
+let trusted: Promise<SecureContext> | undefined;
+
+/** Resolves with the head of the reply. The signal is the only time limit. */
+export async function exchange(
+  url: URL,
+  { body, ...outgoing }: Outgoing,
+  settings: Settings,
+): Promise<Response> {
+  const network = settings.network();
+  const isSecure = url.protocol === "https:";
+  if (!agents.has(url.origin))
+    agents.set(url.origin, createAgent(url, network));
+  const options = {
+    ...outgoing,
+    agent: await agents.get(url.origin),
+    secureContext: isSecure ? await trust(network) : undefined,
+  };
+  const { request } = isSecure ? await import("node:https") : http;
+  return new Promise((resolve, reject) => {
+    const sent = request(url, options, (reply) => resolve(reply as Response));
+    // The proxy's refusal would otherwise be taken for the API's reply.
+    sent.on("proxyConnect", ({ statusCode }) => {
+      if (isSecure && statusCode !== 200)
+        reject(new Error(`the proxy answered HTTP ${statusCode}`));
+    });
+    // Node.js leaves this header out for a method that seldom has a body.
+    if (body) sent.setHeader("content-length", body.length);
+    sent.on("error", reject).end(body);
+  });
 }
 
 /** When an API has dropped one idle connection, it has most likely dropped them all. */
 export function dropIdleConnections(url: URL): void {
-  void pools.get(url.origin)?.close();
-  pools.delete(url.origin);
+  agents.delete(url.origin);
 }
 
-function createPool(url: URL, network: NodeJS.ProcessEnv): Dispatcher {
+async function createAgent(
+  url: URL,
+  network: NodeJS.ProcessEnv,
+): Promise<http.Agent> {
   const isSecure = url.protocol === "https:";
   const proxy = (isSecure && network.HTTPS_PROXY) || network.HTTP_PROXY;
-  const isDirect = !proxy || isExempt(url.hostname, network.NO_PROXY ?? "");
-  if (isSecure || (!isDirect && proxy.startsWith("https:")))
-    secureContext ??= tls.createSecureContext({ ca: authorities(network) });
-  const connect = { secureContext };
-  // The call's own timeout is the only one.
-  const options = { connect, headersTimeout: 0, bodyTimeout: 0 };
-  if (isDirect) return new Agent(options);
-  const uri = proxy.includes("://") ? proxy : `http://${proxy}`;
-  if (!URL.canParse(uri)) throw new Error("The proxy setting is not a URL.");
-  const tunnel = { proxyTunnel: false, requestTls: connect, proxyTls: connect };
-  return new ProxyAgent({ ...options, ...tunnel, uri });
+  const pool = { keepAlive: true, timeout: IDLE_MS };
+  if (!proxy || isExempt(url.hostname, network.NO_PROXY ?? ""))
+    return new (isSecure ? await import("node:https") : http).Agent(pool);
+  const uri = URL.parse(proxy.includes("://") ? proxy : `http://${proxy}`);
+  if (!uri) throw new Error("The proxy setting is not a URL.");
+  const secureContext =
+    uri.protocol === "https:" ? await trust(network) : undefined;
+  const Agent = isSecure
+    ? (await import("https-proxy-agent")).HttpsProxyAgent
+    : (await import("http-proxy-agent")).HttpProxyAgent;
+  // With no pool, as its timeout would also cut off a proxy that is slow to connect.
+  return new Agent(uri, { secureContext });
 }
 
 /** True if NO_PROXY has `*`, the host, a domain above it, or a range that holds its address. */
@@ -65,8 +102,17 @@ export function isExempt(hostname: string, noProxy: string): boolean {
   });
 }
 
+function trust(network: NodeJS.ProcessEnv): Promise<SecureContext> {
+  return (trusted ??= import("node:tls").then((tls) =>
+    tls.createSecureContext({ ca: authorities(tls, network) }),
+  ));
+}
+
 /** Those of Node.js, those of the system, and those in the files that the settings name. */
-function authorities(network: NodeJS.ProcessEnv): string[] {
+function authorities(
+  tls: typeof import("node:tls"),
+  network: NodeJS.ProcessEnv,
+): string[] {
   // Node.js reads the system's own store from version 22.15 on.
   const { getCACertificates } = tls as {
     getCACertificates?: (kind: string) => string[];

@@ -11,9 +11,8 @@ import { hide } from "./logs.js";
 import type { Tool } from "./manifest.js";
 import { type Payload, whole } from "./payload.js";
 import { relay, textBlock, toResult } from "./result.js";
-import type { Client, Runtime } from "./runtime.js";
+import type { Calls, Client, Runtime } from "./runtime.js";
 import type { Secrets } from "./secrets.js";
-import { State } from "./state.js";
 import { type Arguments, Values } from "./template.js";
 
 /** Takes what a running call has for its client. */
@@ -21,6 +20,33 @@ export interface Audience {
   progress(progress: Progress): Promise<void>;
   ask(question: Question): Promise<unknown>;
 }
+
+const NOBODY: Audience = {
+  progress: async () => {},
+  ask: () =>
+    Promise.reject(new Error("A resource cannot ask the user a question.")),
+};
+
+/** Runs a call that has nothing for its client but its result. */
+export function runAlone(
+  runtime: Runtime,
+  tool: Tool,
+  args: Arguments,
+  client: Client,
+  signal: AbortSignal,
+): Promise<CallToolResult> {
+  signal.throwIfAborted();
+  const call = new Call(runtime, tool, client, NOBODY);
+  signal.addEventListener("abort", () => call.cancel());
+  return call.answer(args);
+}
+
+export const start: Calls["start"] = (
+  runtime,
+  tool,
+  args,
+  { client, mcpReq },
+) => runAlone(runtime, tool, args, client, mcpReq.signal);
 
 export class Call {
   readonly #secrets: Secrets;
@@ -102,10 +128,8 @@ export class Call {
       const needsWhole = tool.definition.outputSchema !== undefined;
       return relay(tool, await this.#perform(args, needsWhole));
     }
-    const { lifecycle } = runtime.handlers;
-    if (lifecycle)
-      runtime.state ??= new State(lifecycle, runtime.settings.env());
-    const context = this.#context(await runtime.state?.get());
+    const state = await runtime.handlers.state?.get(runtime.settings.env());
+    const context = this.#context(state);
     try {
       const handler: AnyHandler = (await load()).handler;
       // A call that was given up while it waited for `setup` must not start now.
@@ -142,7 +166,8 @@ export class Call {
         return (this.#questions = answer);
       }),
       run: async (own) => {
-        const args = repair(this.tool, fromHandler(own) as Arguments);
+        const repaired = repair(this.tool, fromHandler(own) as Arguments);
+        const args = fix(this.tool, repaired, this.client.settings);
         this.#openRuns += 1;
         return whole(
           await this.#perform(args, true).finally(() => (this.#openRuns -= 1)),

@@ -38,7 +38,6 @@ function ownPlace(
   try {
     const text = readFileSync(new URL(`${url}.map`), "utf8");
     const payload = JSON.parse(text) as SourceMapPayload;
-    if (!payload.sources.some((file) => OWN_FILE.test(file))) return undefined;
     const origin = new SourceMap(payload).findOrigin(line, column);
     if (!("fileName" in origin) || !OWN_FILE.test(origin.fileName))
       return undefined;

@@ -6,21 +6,18 @@
 import { isDeepStrictEqual } from "node:util";
 import {
   CLIENT_CAPABILITIES_META_KEY,
-  type CallToolRequestParams,
   type CallToolResult,
   type ClientCapabilities,
-  type InputRequiredResult,
   PROTOCOL_VERSION_META_KEY,
   type Progress,
   ProtocolError,
   ProtocolErrorCode,
-  type ServerContext,
   inputRequired,
 } from "@modelcontextprotocol/server";
 import { type Audience, Call } from "./call.js";
 import type { Question } from "./form.js";
 import type { Tool } from "./manifest.js";
-import type { Client, Runtime } from "./runtime.js";
+import type { Outcome, Request, Runtime } from "./runtime.js";
 
 const CANNOT_ASK =
   "This tool has to ask the user a question, which this client cannot do.";
@@ -32,20 +29,10 @@ const FIRST_MODERN_VERSION = "2026-07-28";
 
 const waiting = new Map<string, Conversation>();
 
-export interface Request {
-  params: CallToolRequestParams;
-  client: Client;
-  mcpReq: ServerContext["mcpReq"];
-  /** What the client declared in its handshake. Over HTTP, no session remembers that. */
-  capabilities: ClientCapabilities | undefined;
-}
-
 interface Envelope {
   [PROTOCOL_VERSION_META_KEY]?: string;
   [CLIENT_CAPABILITIES_META_KEY]?: ClientCapabilities;
 }
-
-type Outcome = CallToolResult | InputRequiredResult;
 
 export function start(
   runtime: Runtime,

@@ -5,33 +5,30 @@ import {
   ProtocolError,
   ProtocolErrorCode,
   type ReadResourceResult,
-  ResourceNotFoundError,
 } from "@modelcontextprotocol/server";
-import { type Audience, Call } from "./call.js";
+import { runAlone } from "./call.js";
 import type { ResourceTemplate } from "./manifest.js";
 import type { Client, Runtime } from "./runtime.js";
 import type { Arguments } from "./template.js";
 
 type Contents = ReadResourceResult["contents"][number];
 
-const NOBODY: Audience = {
-  progress: async () => {},
-  ask: () =>
-    Promise.reject(new Error("A resource cannot ask the user a question.")),
-};
-
 export async function read(
   runtime: Runtime,
   uri: string,
   client: Client,
   signal: AbortSignal,
-): Promise<Contents[]> {
+): Promise<ReadResourceResult | undefined> {
   for (const template of runtime.manifest.templates) {
     const args = matched(template, uri);
     if (!args) continue;
-    const call = new Call(runtime, template.tool, client, NOBODY);
-    signal.addEventListener("abort", () => call.cancel());
-    const { content, isError } = await call.answer(args);
+    const { content, isError } = await runAlone(
+      runtime,
+      template.tool,
+      args,
+      client,
+      signal,
+    );
     const [first] = content;
     if (isError)
       throw new ProtocolError(
@@ -39,15 +36,16 @@ export async function read(
         first?.type === "text" ? first.text : "",
       );
     // Only the first block is the resource itself; any other is a note about it.
-    return content.map((block) =>
+    const all = content.map((block) =>
       contents(
         block,
         uri,
         block === first ? template.definition.mimeType : undefined,
       ),
     );
+    return { contents: all };
   }
-  throw new ResourceNotFoundError(uri);
+  return undefined;
 }
 
 function matched(

@@ -1,14 +1,20 @@
 // What all of a server's calls share.
 
 import { dirname } from "node:path";
-import type { CallToolResult } from "@modelcontextprotocol/server";
+import type {
+  CallToolRequestParams,
+  CallToolResult,
+  ClientCapabilities,
+  InputRequiredResult,
+  ReadResourceResult,
+  ServerContext,
+} from "@modelcontextprotocol/server";
 import type { Perform } from "./action.js";
 import type { AnyHandler, Caller } from "./context.js";
 import { hideAlways } from "./logs.js";
 import type { Manifest, Tool } from "./manifest.js";
 import { Secrets } from "./secrets.js";
 import { Settings } from "./settings.js";
-import type { State } from "./state.js";
 import type { Arguments } from "./template.js";
 
 /** A module is loaded on first use, as a client waits for the tool list before anything else. */
@@ -20,7 +26,9 @@ export type LoadHandler = Load<{ handler: AnyHandler }>;
 export interface Handlers {
   /** The user's handlers, by their tools' names. */
   tools: Map<string, LoadHandler>;
-  lifecycle?: Load<Lifecycle>;
+  state?: SharedState;
+  questions?: Load<Calls>;
+  templates?: Load<{ read: ReadTemplate }>;
   http?: Load<{ perform: Perform<"http"> }>;
   command?: Load<{ perform: Perform<"command"> }>;
   catalog?: Catalog;
@@ -38,11 +46,40 @@ export interface Catalog {
 export type Route =
   { tool: Tool; args: Arguments } | { result: CallToolResult };
 
-/** The user's `src/setup.ts`. */
-export interface Lifecycle {
-  setup(env: never): unknown;
-  teardown?(state: never): unknown;
+/** What the user's `setup` returned. */
+export interface SharedState {
+  get(env: object): Promise<unknown>;
+  close(): Promise<void>;
 }
+
+/** Runs calls for their clients. Only one that has asked a question can be resumed. */
+export interface Calls {
+  start(
+    runtime: Runtime,
+    tool: Tool,
+    args: Arguments,
+    request: Request,
+  ): Promise<Outcome>;
+  resume?(id: string, request: Request): Promise<Outcome>;
+}
+
+export interface Request {
+  params: CallToolRequestParams;
+  client: Client;
+  mcpReq: ServerContext["mcpReq"];
+  /** What the client declared in its handshake. Over HTTP, no session remembers that. */
+  capabilities: ClientCapabilities | undefined;
+}
+
+export type Outcome = CallToolResult | InputRequiredResult;
+
+/** Undefined if no template fits the URI. */
+export type ReadTemplate = (
+  runtime: Runtime,
+  uri: string,
+  client: Client,
+  signal: AbortSignal,
+) => Promise<ReadResourceResult | undefined>;
 
 /** How clients reach the server. */
 export interface Listener {
@@ -62,8 +99,6 @@ export class Runtime {
   readonly manifest: Manifest;
   readonly settings: Settings;
   readonly secrets: Secrets;
-  /** Made by the first call that needs it. */
-  state: State | undefined;
   #isExiting = false;
 
   constructor(
@@ -103,6 +138,8 @@ export class Runtime {
   exit(): void {
     if (this.#isExiting) return;
     this.#isExiting = true;
-    void Promise.resolve(this.state?.close()).then(() => process.exit());
+    void Promise.resolve(this.handlers.state?.close()).then(() =>
+      process.exit(),
+    );
   }
 }

@@ -4,10 +4,11 @@ import {
   type CallToolRequestParams,
   ProtocolError,
   ProtocolErrorCode,
+  ResourceNotFoundError,
   Server,
   type StandardSchemaV1,
 } from "@modelcontextprotocol/server";
-import type { Client, Runtime } from "./runtime.js";
+import type { Calls, Client, Runtime } from "./runtime.js";
 import { Values } from "./template.js";
 
 /** The SDK checks a call's shape by itself; its parsed copy would lose a `__proto__` argument. */
@@ -20,9 +21,9 @@ const unparsed: StandardSchemaV1<CallToolRequestParams> = {
 };
 
 /** Loaded on first use, as a client waits for the tool list before anything else. */
-let calls: Promise<typeof import("./questions.js")> | undefined;
-const loadCalls = (): NonNullable<typeof calls> =>
-  (calls ??= import("./questions.js"));
+let calls: Promise<Calls> | undefined;
+const loadCalls = ({ handlers }: Runtime): Promise<Calls> =>
+  (calls ??= handlers.questions?.() ?? import("./call.js"));
 
 /** The low-level server, because McpServer converts every schema before it answers. */
 export function createServer(runtime: Runtime, client: Client): Server {
@@ -48,12 +49,15 @@ export function createServer(runtime: Runtime, client: Client): Server {
         capabilities: server.getClientCapabilities(),
       };
       const waitingCall = mcpReq.requestState<string>();
-      if (waitingCall !== undefined)
-        return (await loadCalls()).resume(waitingCall, request);
+      if (waitingCall !== undefined) {
+        const { resume } = await loadCalls(runtime);
+        if (!resume) throw invalid("This server asks no questions.");
+        return resume(waitingCall, request);
+      }
       const route = runtime.route(params.name, params.arguments ?? {}, client);
       if (!route) throw invalid(`Unknown tool: ${params.name}`);
       if ("result" in route) return route.result;
-      return (await loadCalls()).start(
+      return (await loadCalls(runtime)).start(
         runtime,
         route.tool,
         route.args,
@@ -85,8 +89,10 @@ function serveResources(
       ({ definition }) => definition.uri === params.uri,
     );
     if (resource) return { contents: [resource.contents] };
-    const { read } = await import("./resources.js");
-    return { contents: await read(runtime, params.uri, client, mcpReq.signal) };
+    const reader = await runtime.handlers.templates?.();
+    const read = await reader?.read(runtime, params.uri, client, mcpReq.signal);
+    if (!read) throw new ResourceNotFoundError(params.uri);
+    return read;
   });
 }
 

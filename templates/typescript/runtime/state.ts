@@ -2,22 +2,25 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import { logFailure } from "./failure.js";
-import type { Lifecycle, Load } from "./runtime.js";
+import type { Load, SharedState } from "./runtime.js";
 
 const TEARDOWN_SECONDS = 5;
 
-export class State {
+/** The user's `src/setup.ts`. */
+export interface Lifecycle {
+  setup(env: never): unknown;
+  teardown?(state: never): unknown;
+}
+
+export class State implements SharedState {
   #value: Promise<unknown> | undefined;
 
-  constructor(
-    private readonly load: Load<Lifecycle>,
-    private readonly env: object,
-  ) {}
+  constructor(private readonly load: Load<Lifecycle>) {}
 
   /** After a failure, the next call tries again. */
-  get(): Promise<unknown> {
+  get(env: object): Promise<unknown> {
     return (this.#value ??= this.load()
-      .then(({ setup }) => setup(this.env as never))
+      .then(({ setup }) => setup(env as never))
       .catch((cause: unknown) => {
         this.#value = undefined;
         logFailure("setup", cause);

@@ -23,7 +23,7 @@ export const overStdio: Listener = {
   async listen(runtime: Runtime): Promise<void> {
     const lines = new Lines(() => runtime.exit());
     const stop = (): void => {
-      setTimeout(() => runtime.exit(), runtime.state ? GRACE_MS : 0);
+      setTimeout(() => runtime.exit(), runtime.handlers.state ? GRACE_MS : 0);
       lines.endInput();
     };
     for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"])

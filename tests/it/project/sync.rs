@@ -134,14 +134,14 @@ fn the_users_dependencies_survive_the_runtimes_changing(language: Language) {
             "s/Cargo.lock",
             "[dependencies]\n",
             "[dependencies]\nitoa  =  \"1\" # mine\n",
-            ("s/src/generated/runtime/Cargo.toml", "default = [\"http\"]"),
+            ("s/src/generated/runtime/Cargo.toml", "\"http\"]\ncommand"),
         ),
         false => (
             "s/package.json",
             "s/package-lock.json",
             "\"dependencies\": {\n",
             "\"dependencies\": {\n    \"is-number\": \"7\",\n",
-            ("s/package.json", "undici"),
+            ("s/package.json", "https-proxy-agent"),
         ),
     };
     sandbox

@@ -193,3 +193,43 @@ fn generated_files_survive_a_formatter_with_other_settings() {
         assert_eq!(generated(), formatted);
     }
 }
+
+#[test]
+fn an_edit_that_looks_like_formatting_is_copied_before_it_is_replaced() {
+    let sandbox = Sandbox::new();
+    let new = ["new", "s", "--dir", ".", "--no-build"];
+    sandbox.run(&new).status(0);
+    let file = "src/generated/server.json";
+    let edited = (sandbox.read(format!("s/{file}"))).replacen("\"greet\"", "\"greet (;)\"", 1);
+    sandbox.write(format!("s/{file}"), &edited);
+    let spec = sandbox.read("s/mcp-tools.yaml");
+    sandbox.write("s/mcp-tools.yaml", format!("title: Other\n{spec}"));
+    sandbox.run(&["sync", "s", "--no-build"]).status(0);
+    assert_ne!(sandbox.read(format!("s/{file}")), edited);
+    assert_eq!(
+        sandbox.read(format!("s/.bob-mcp/replaced-1/{file}")),
+        edited
+    );
+}
+
+#[test]
+fn a_project_carries_no_code_for_the_parts_that_it_does_not_use() {
+    let plain = "tools: [{ name: a, command: [date] }]\n";
+    let rich = "setup: true\ntools: [{ name: a }]\n\
+        resources: [{ uriTemplate: 'a://{b}', name: b, command: [echo, '{b}'] }]\n";
+    for language in ["typescript", "rust"] {
+        for (spec, is_used) in [(plain, false), (rich, true)] {
+            let sandbox = Sandbox::new();
+            sandbox.write("spec.yaml", spec);
+            let new = "new s --spec spec.yaml --dir . --no-build --no-lint --lang";
+            sandbox
+                .run(&Vec::from_iter(new.split(' ').chain([language])))
+                .status(0);
+            let files = super::files_below(&sandbox.work.join("s/src/generated"));
+            for part in ["state", "questions", "resources", "testing"] {
+                let has = files.iter().any(|file| file.file_stem().unwrap() == part);
+                assert_eq!(has, is_used, "{part} in {language}");
+            }
+        }
+    }
+}

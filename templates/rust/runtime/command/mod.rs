@@ -3,7 +3,7 @@
 mod launch;
 mod output;
 
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -60,9 +60,7 @@ pub async fn perform(plan: &CommandPlan, job: &Job<'_>) -> Result<Payload> {
         );
         move || last_words(&outputs, &secrets, max_bytes)
     };
-    *job.output_so_far
-        .lock()
-        .unwrap_or_else(PoisonError::into_inner) = Some(Box::new(so_far.clone()));
+    *job.output_so_far.lock() = Some(Box::new(so_far.clone()));
     // Waits for the program itself, and not for what it started in the background.
     let code = child.inner_mut().wait().await?.code();
     running.0 = None;

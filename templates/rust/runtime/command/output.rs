@@ -1,7 +1,8 @@
 //! What a program prints: its start for a result, and its end for an error.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tokio::io::{AsyncRead, AsyncReadExt};
 use tokio::task::JoinHandle;
 
@@ -35,7 +36,7 @@ impl Output {
                 return;
             };
             while let Ok(length @ 1..) = pipe.read(&mut chunk).await {
-                let Kept { head, tail } = &mut *shared.kept();
+                let Kept { head, tail } = &mut *shared.0.lock();
                 head.append(&chunk[..length], head_limit);
                 tail.bytes.extend_from_slice(&chunk[..length]);
                 if tail.bytes.len() > 2 * tail_limit {
@@ -48,7 +49,7 @@ impl Output {
     }
 
     pub fn take_start(&self) -> Bytes {
-        let head = &self.kept().head;
+        let head = &self.0.lock().head;
         Bytes {
             bytes: head.bytes.clone(),
             is_partial: head.is_partial,
@@ -57,7 +58,7 @@ impl Output {
 
     /// The last `room` bytes, where a failing program names the cause.
     fn end(&self, room: usize, secrets: &Secrets) -> String {
-        let tail = &self.kept().tail;
+        let tail = &self.0.lock().tail;
         let text = secrets.redact(String::from_utf8_lossy(&tail.bytes).trim_end().to_owned());
         let start =
             text.len()
@@ -68,17 +69,13 @@ impl Output {
         }
         format!("{CUT}{}", &text[text.ceil_char_boundary(start)..])
     }
-
-    fn kept(&self) -> MutexGuard<'_, Kept> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 /// The ends of the outputs, which share the room in one result.
 pub fn last_words(outputs: &[Output], secrets: &Secrets, max_bytes: usize) -> String {
     let used: Vec<&Output> = outputs
         .iter()
-        .filter(|output| !output.kept().tail.bytes.is_empty())
+        .filter(|output| !output.0.lock().tail.bytes.is_empty())
         .collect();
     let room = max_bytes.saturating_sub(HEADING_BYTES).max(max_bytes / 2);
     let ends: Vec<String> = used

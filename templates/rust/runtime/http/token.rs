@@ -1,10 +1,11 @@
 //! Gets a bearer token from its issuer, and keeps it until shortly before it expires.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
+use parking_lot::Mutex;
 use reqwest::Request;
 use serde_json::Value;
 use tokio::sync::OnceCell;
@@ -76,7 +77,7 @@ fn slot(ways: &[Request], refused: Option<&str>) -> Arc<Slot> {
         Some(Err(_)) => false,
         None => true,
     };
-    let mut slots = SLOTS.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut slots = SLOTS.lock();
     let last = slots.get(&key).cloned();
     if let Some(slot) = last.clone().filter(|slot| is_usable(slot)) {
         return slot;

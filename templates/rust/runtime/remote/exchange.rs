@@ -4,12 +4,12 @@
 
 use std::collections::BTreeMap;
 use std::convert::Infallible;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use futures_util::{StreamExt, stream};
 use http_body_util::{BodyExt, StreamBody};
 use hyper::body::{Bytes, Frame};
 use hyper::header::{CACHE_CONTROL, CONTENT_TYPE, HeaderValue};
+use parking_lot::Mutex;
 use rmcp::RoleServer;
 use rmcp::model::{
     ClientConfig, ClientJsonRpcMessage, JsonRpcMessage, ProtocolVersion, RequestId,
@@ -105,15 +105,11 @@ pub fn deliver(mut message: ClientJsonRpcMessage) {
         _ => None,
     };
     if let Some(id) = id
-        && let Some((own, inbox)) = asked().remove(&id.to_string())
+        && let Some((own, inbox)) = ASKED.lock().remove(&id.to_string())
     {
         *id = own;
         let _ = inbox.send(message);
     }
-}
-
-fn asked() -> MutexGuard<'static, BTreeMap<String, (RequestId, Inbox)>> {
-    ASKED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Transport<RoleServer> for Exchange {
@@ -126,7 +122,7 @@ impl Transport<RoleServer> for Exchange {
         if let JsonRpcMessage::Request(question) = &mut message {
             let id = Uuid::new_v4().to_string();
             let own = std::mem::replace(&mut question.id, RequestId::String(id.as_str().into()));
-            let mut asked = asked();
+            let mut asked = ASKED.lock();
             asked.retain(|_, (_, inbox)| !inbox.is_closed());
             asked.insert(id, (own, self.inbox.clone()));
         }

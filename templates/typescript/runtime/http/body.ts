@@ -1,7 +1,5 @@
 // Builds a request's body.
 
-import { File } from "node:buffer";
-import { FormData, Response } from "undici";
 import { isRecord, parse, stringify } from "../json.js";
 import type { Body, Part, Shape } from "../manifest.js";
 import { type Values, spread, toText } from "../template.js";

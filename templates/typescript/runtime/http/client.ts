@@ -1,25 +1,23 @@
 // Sends a request: redirects and retries.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Dispatcher } from "undici";
 import type { Job } from "../action.js";
-import { dispatcher, dropIdleConnections } from "../agent.js";
+import { type Response, dropIdleConnections, exchange } from "../agent.js";
 import { TEST_API } from "../settings.js";
 import type { Request } from "./request.js";
 
-export type Response = Dispatcher.ResponseData;
+export type { Response };
 
 const MOST_REDIRECTS = 5;
 const SAFE_METHODS = ["GET", "HEAD", "OPTIONS", "QUERY"];
 const RETRY_WAITS_MS = [250, 750];
 const LONGEST_WAIT_MS = 5000;
 /** The errors of a connection that was open, and closed before the reply came. */
-const BROKEN = ["ECONNRESET", "EPIPE", "UND_ERR_SOCKET"];
+const BROKEN = ["ECONNRESET", "EPIPE"];
 
 /** A header's values, joined with commas. */
 export function header(response: Response, name: string): string | undefined {
-  const value = response.headers[name];
-  return Array.isArray(value) ? value.join(", ") : value;
+  return response.headersDistinct[name]?.join(", ");
 }
 
 /** `notes` gets a line if the reply is to another request than this one. */
@@ -35,7 +33,7 @@ export async function send(
     const location = header(response, "location");
     if (!location || ![301, 302, 303, 307, 308].includes(status))
       return response;
-    await response.body.dump();
+    response.destroy();
     const url = URL.parse(location, request.url.href);
     if (!url || !/^https?:$/.test(url.protocol))
       throw new Error(
@@ -70,7 +68,7 @@ async function sendPatiently(request: Request, job: Job): Promise<Response> {
     const wait = retryAfter(response) ?? usualWait;
     if (![429, 503].includes(response.statusCode) || wait > LONGEST_WAIT_MS)
       return response;
-    await response.body.dump();
+    response.destroy();
     await sleep(wait, undefined, { signal: job.signal });
   }
   return sendOnce(request, job);
@@ -91,20 +89,18 @@ export async function sendOnce(
 ): Promise<Response> {
   const { method, url, headers, body } = request;
   try {
-    const target = TEST_API ? new URL(TEST_API) : url;
-    return await dispatcher(target, job.settings).request({
-      origin: target.origin,
-      path: url.pathname + url.search,
-      method,
-      headers: {
-        accept: "*/*",
-        "accept-encoding": "gzip",
-        "user-agent": job.serverName,
-        ...Object.fromEntries(headers),
-      },
-      body,
-      signal: job.signal,
-    });
+    const { origin } = TEST_API ? new URL(TEST_API) : url;
+    const all = {
+      accept: "*/*",
+      "accept-encoding": "gzip",
+      "user-agent": job.serverName,
+      ...Object.fromEntries(headers),
+    };
+    return await exchange(
+      new URL(origin + url.pathname + url.search),
+      { method, headers: all, body, signal: job.signal },
+      job.settings,
+    );
   } catch (cause) {
     const isBroken = BROKEN.includes(
       (cause as NodeJS.ErrnoException).code ?? "",

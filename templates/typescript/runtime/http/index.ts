@@ -38,7 +38,7 @@ async function sendSignedIn(
     const response = await send(request, job, notes);
     if (response.statusCode !== 401 || refused || notes.length > 0)
       return response;
-    await response.body.dump();
+    response.destroy();
     refused = token;
   }
 }

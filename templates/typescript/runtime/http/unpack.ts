@@ -16,7 +16,7 @@ export async function readBody(
   response: Response,
   limit: number,
 ): Promise<Bytes> {
-  let read = await take(response.body, limit).catch((cause: unknown) => {
+  let read = await take(response, limit).catch((cause: unknown) => {
     throw new Error("The reply broke off", { cause });
   });
   const codings = header(response, "content-encoding")

@@ -1,5 +1,6 @@
 // The OAuth issuer's public keys, cached.
 
+import { json } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   type JSONWebKeySet,
@@ -78,15 +79,11 @@ async function fetchJson(
   address: string,
   settings: Settings,
 ): Promise<unknown> {
-  const { dispatcher } = await import("../agent.js");
+  const { exchange } = await import("../agent.js");
+  const signal = AbortSignal.timeout(FETCH_TIMEOUT_MS);
   const url = new URL(address);
-  const { statusCode, body } = await dispatcher(url, settings).request({
-    origin: url.origin,
-    path: url.pathname + url.search,
-    method: "GET",
-    signal: AbortSignal.timeout(FETCH_TIMEOUT_MS),
-  });
-  if (statusCode === 200) return body.json();
-  await body.dump();
-  throw new Error(`${address} answered ${statusCode}`);
+  const reply = await exchange(url, { method: "GET", signal }, settings);
+  if (reply.statusCode === 200) return json(reply);
+  reply.destroy();
+  throw new Error(`${address} answered ${reply.statusCode}`);
 }
