@@ -1,10 +1,11 @@
 #!/usr/bin/env python3
 """Installs bob-mcp's peers by name, runs each beside it, and prints docs/performance.md's tables.
 
-Runs on Linux, with Rust, Node.js, git and GNU time.
+Runs on Linux, with Rust, Node.js, git, nginx and GNU time.
 """
 
 import argparse
+import subprocess
 from pathlib import Path
 
 import first_call
@@ -16,11 +17,19 @@ from bench import Bench
 from measure import run
 
 REPOSITORY = Path(__file__).resolve().parent.parent
+
+
+def hosted(bench: Bench) -> None:
+    script = REPOSITORY / "benches/remote/run.mjs"
+    subprocess.run(["node", script, bench.binary, bench.work / "hosted"], env=bench.env, check=True)
+
+
 OWN_PARTS = {
     "first-call": first_call.compare,
     "commands": scaling.commands,
     "calls": scaling.calls,
     "watch": watch.compare,
+    "hosted": hosted,
 }
 SEARCH_PARTS = {"recall": tool_search.recall, "search": tool_search.speed}
 

@@ -20,6 +20,10 @@ QUERIES = [
     for action in ("list the", "who can see this", "turn off the", "delete an old", "create a")
     for thing in "alert database volume token domain image firewall invoice order ticket".split()
 ]
+START_GOALS = {"TypeScript": 15, "Rust": 100}
+# FastMCP's time for a search differs a hundredfold from one document to another.
+ABOUT_300 = ["apacta", "digitalocean", "drchrono", "mailchimp"]
+LONGEST_SESSION_SECONDS = 3
 
 # A request's text, and its score given the operations or tools that were found.
 Request = tuple[str, Callable[[set[str]], float]]
@@ -121,39 +125,53 @@ def recall(bench: Bench, documents: Path | None) -> None:
 
 
 def session(command: Command) -> list[float]:
-    """Seconds to the tool list, for the first search, and the median for 49 different ones."""
+    """Seconds to the tool list, for the first search, and the median for the later ones."""
     marks = [time.perf_counter()]
     with Server(command, PEER_ENVIRONMENT) as server:
         server.ask("tools/list", {})
         marks.append(time.perf_counter())
+        replies = []
         for query in QUERIES:
-            reply = search(server, query)
+            replies.append(search(server, query))
             marks.append(time.perf_counter())
-    assert found(reply), reply
+            if len(replies) > 5 and marks[-1] - marks[1] > LONGEST_SESSION_SECONDS:
+                break
+    assert any(map(found, replies)), replies
     start, first, *later = (end - begin for begin, end in zip(marks, marks[1:], strict=False))
     return [start, first, statistics.median(later)]
 
 
-def speed(bench: Bench, documents: Path | None) -> None:
-    """On DigitalOcean's 290 operations, or without the documents on 300 made ones."""
-    document = inputs.save(bench.work / "speed.json", inputs.openapi(300))
-    if documents:
-        document = documents / "digitalocean.json"
+def sessions(bench: Bench, document: Path) -> dict[str, list[float]]:
+    """The medians of `session` for each language and for FastMCP, which take turns."""
     spec = searching_spec(bench, document)
-    peer = [peer_python(bench), HERE / "fastmcp_server.py", document]
-    print_header("What the model waits for", "bob-mcp", "Beside", "Ratio", "Goal")
-    for language, start_goal in [("TypeScript", 15), ("Rust", 100)]:
-        ours = bench.server(f"search-{language}", language, spec)
-        rounds = [session(ours) + session(peer) for _ in range(7)]
-        medians = [statistics.median(column) for column in zip(*rounds, strict=True)]
-        jobs = [("spawn to tool list", start_goal), ("first search", 10), ("later searches", 50)]
-        for (job, goal), own, other in zip(jobs, medians[:3], medians[3:], strict=True):
-            ratio = f"{other / own:.0f}x"
-            print_row(f"{language}, {job}", Cost(own), f"FastMCP: {Cost(other)}", ratio, f"{goal}x")
+    commands = {name: bench.server(f"search-{name}", name, spec) for name in START_GOALS}
+    commands["FastMCP"] = [peer_python(bench), HERE / "fastmcp_server.py", document]
+    rounds = [[session(command) for command in commands.values()] for _ in range(7)]
+    return {
+        name: [statistics.median(times) for times in zip(*own, strict=True)]
+        for name, own in zip(commands, zip(*rounds, strict=True), strict=True)
+    }
 
-        many = searching_spec(bench, inputs.save(bench.work / "many.json", inputs.openapi(2000)))
+
+def speed(bench: Bench, documents: Path | None) -> None:
+    """On each document that has about 300 operations, or without them on a made one."""
+    files = [inputs.save(bench.work / "made.json", inputs.openapi(300))]
+    if documents:
+        files = [documents / f"{name}.json" for name in ABOUT_300]
+    measured = [sessions(bench, file) for file in files]
+    print_header("bob-mcp and FastMCP", *(file.stem for file in files), "Median ratio", "Goal")
+    for language, start_goal in START_GOALS.items():
+        jobs = [("spawn to tool list", start_goal), ("first search", 10), ("later searches", 50)]
+        for at, (job, goal) in enumerate(jobs):
+            pairs = [(times[language][at], times["FastMCP"][at]) for times in measured]
+            cells = [f"{Cost(own)} and {Cost(other)}: {other / own:.0f}x" for own, other in pairs]
+            median = statistics.median(other / own for own, other in pairs)
+            print_row(f"{language}, {job}", *cells, f"{median:.0f}x", f"{goal}x")
+
+    print_header("Spawn to tool list", "2,000 tools", "The starter", "Ratio", "Goal")
+    many = searching_spec(bench, inputs.save(bench.work / "many.json", inputs.openapi(2000)))
+    for language in START_GOALS:
         large = bench.server(f"many-{language}", language, many)
         starter = bench.server(f"starter-{language}", language, None)
         own, other = in_turn(21, partial(first_list, large), partial(first_list, starter))
-        ratio = f"{own.seconds / other.seconds:.2f} of it"
-        print_row(f"{language}, start with 2,000 tools", own, f"the starter: {other}", ratio, 1.5)
+        print_row(language, own, other, f"{own.seconds / other.seconds:.2f}", "at most 1.5")

@@ -3,16 +3,15 @@
 import itertools
 import os
 import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from bench import Bench
-from measure import BARE_ENVIRONMENT, Command, Cost, Server, in_turn, print_header, print_row, run
+from measure import BARE_ENVIRONMENT, Command, Cost, Server, in_turn, print_header, print_row
+from tool_search import PEER_ENVIRONMENT, peer_python
 
-FASTMCP = "fastmcp==4.2.12"
 FASTMCP_SERVER = """from fastmcp import FastMCP
 
 mcp = FastMCP("hello")
@@ -84,14 +83,10 @@ def ours(bench: Bench, language: str) -> Iterator[Contender]:
 
 @contextmanager
 def fastmcp(bench: Bench) -> Iterator[Contender]:
-    environment = bench.work / "fastmcp"
-    if not environment.exists():
-        run([sys.executable, "-m", "venv", environment])
-        run([environment / "bin/pip", "install", FASTMCP])
     handler = bench.fresh("watch-fastmcp") / "server.py"
     handler.write_text(FASTMCP_SERVER)
-    path = os.pathsep.join([str(environment / "bin"), BARE_ENVIRONMENT["PATH"]])
-    env = {"PATH": path, "HOME": bench.env["HOME"], "FASTMCP_CHECK_FOR_UPDATES": "off"}
+    path = os.pathsep.join([str(peer_python(bench).parent), BARE_ENVIRONMENT["PATH"]])
+    env = {"PATH": path, "HOME": bench.env["HOME"], **PEER_ENVIRONMENT}
     command = ["fastmcp", "run", handler, "--reload", "--no-banner"]
 
     with started(command, handler.parent, env) as watcher:
@@ -106,8 +101,10 @@ def fastmcp(bench: Bench) -> Iterator[Contender]:
 
 
 def compare(bench: Bench) -> None:
-    print_header("From a save to an answer", "`sync --watch`", "`fastmcp run --reload`", "Ratio")
+    print_header(
+        "From a save to an answer", "`sync --watch`", "`fastmcp run --reload`", "Ratio", "Goal"
+    )
     with fastmcp(bench) as peer, ours(bench, "typescript") as first, ours(bench, "rust") as second:
         theirs, *costs = in_turn(ROUNDS, peer, first, second)
-    for language, cost in zip(["TypeScript", "Rust"], costs, strict=True):
-        print_row(language, cost, theirs, f"{theirs.seconds / cost.seconds:.1f}x")
+    for language, cost, goal in zip(["TypeScript", "Rust"], costs, ["2x", "none"], strict=True):
+        print_row(language, cost, theirs, f"{theirs.seconds / cost.seconds:.1f}x", goal)

@@ -1,12 +1,12 @@
 // Two replicas behind nginx on loopback, one of them stopped midway. Linux only.
-// Usage: node benches/remote/run.mjs [typescript] [rust]      (nginx must be on PATH)
+// Usage: node run.mjs BOB_MCP FOLDER [typescript] [rust], with nginx on PATH. ../run.py does that.
 
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import http from "node:http";
 import net from "node:net";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 const CLIENTS = 100;
@@ -27,15 +27,14 @@ const HEADERS = {
   "mcp-protocol-version": "2025-11-25",
 };
 
-const repository = resolve(import.meta.dirname, "../..");
-const work = join(repository, "target/bench-remote");
+const [binary, work, ...chosen] = process.argv.slice(2);
 // Both Rust servers are built in one cache, which is not the user's.
 process.env.XDG_CACHE_HOME = join(work, "cache");
 const BUILD_DIR = `build.build-dir=${JSON.stringify(join(work, "cache/bob-mcp/cargo"))}`;
 
 /** @param {string} cwd @param {string} program @param {string[]} args */
 function run(cwd, program, ...args) {
-  execFileSync(program, args, { cwd, stdio: ["ignore", "ignore", "inherit"] });
+  execFileSync(program, args, { cwd, stdio: "pipe" });
 }
 
 /** The starter server. @param {string} language @returns {string[]} its command */
@@ -48,17 +47,14 @@ function generated(language) {
     "--force",
   ];
   run(
-    repository,
-    "cargo",
-    "run",
-    "--quiet",
-    "--",
+    work,
+    binary,
     "new",
     language,
     "--lang",
     language,
     "--dir",
-    work,
+    ".",
     ...flags,
   );
   const dist = join(work, language, "dist");
@@ -197,34 +193,45 @@ async function measure(command) {
   agent.destroy();
   for (const child of [nginx.child, kept, stopped]) child.kill();
   return {
-    "calls/s": Math.round((CALLS / 2 / (atHalf.ms - atStart.ms)) * 1000),
-    "CPU µs/call": Math.round((atHalf.cpu - atStart.cpu) / (CALLS / 2)),
+    rate: Math.round((CALLS / 2 / (atHalf.ms - atStart.ms)) * 1000),
+    cpu: Math.round((atHalf.cpu - atStart.cpu) / (CALLS / 2)),
     lost,
-    "stopped replica": ending,
-    "MiB at each quarter": memory.join(" "),
+    ending,
+    memory: memory.join(", "),
   };
 }
 
 fs.mkdirSync(work, { recursive: true });
 fs.rmSync(join(work, "log"), { force: true });
 process.setMaxListeners(0);
-const languages =
-  process.argv.length > 2 ? process.argv.slice(2) : ["typescript", "rust"];
-const servers = languages.flatMap((language) => [
-  {
-    name: `${language}, generated`,
-    command: generated(language),
-    mustNotLose: true,
-  },
-  { name: `${language}, quick start`, command: quickStart(language) },
-]);
-const table = {};
-for (const { name, command, mustNotLose } of servers) {
-  table[name] = await measure(command);
-  if (
-    mustNotLose &&
-    (table[name].lost > 0 || table[name]["stopped replica"] !== 0)
-  )
-    process.exitCode = 1;
+const languages = chosen.length > 0 ? chosen : ["typescript", "rust"];
+const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+console.log();
+row(
+  "Hosted server",
+  "Calls a second",
+  "CPU a call",
+  "Calls lost",
+  "MiB at each quarter",
+  "Ratio",
+  "Goal",
+);
+console.log(`${"|---".repeat(7)}|`);
+for (const language of languages) {
+  const commands = [generated(language), quickStart(language)];
+  const [own, peer] = [await measure(commands[0]), await measure(commands[1])];
+  const cells = ({ rate, cpu, lost, memory }) => [
+    rate.toLocaleString("en"),
+    `${cpu} µs`,
+    lost,
+    memory,
+  ];
+  row(
+    `${language}, generated`,
+    ...cells(own),
+    `${(own.rate / peer.rate).toFixed(1)}x`,
+    "2x",
+  );
+  row(`${language}, SDK quick start`, ...cells(peer), "", "");
+  if (own.lost > 0 || own.ending !== 0) process.exitCode = 1;
 }
-console.table(table);
