@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use url::Url;
 
-use super::http::is_loopback;
+use super::http::{client_for, root_cause};
 use crate::diagnostic::{Diagnostic, MAX_FILE_BYTES, Result};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -20,8 +20,7 @@ pub fn get(url: &Url) -> Result<Vec<u8>> {
         .build();
     let outcome = (runtime.map_err(Into::into)).and_then(|runtime| runtime.block_on(fetch(url)));
     outcome.map_err(|error| {
-        let causes = std::iter::successors(Some(&*error), |error| error.source());
-        let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+        let cause = root_cause(&*error);
         Diagnostic::error(format!("could not fetch {}: {cause}", shown(url)))
             .help("check the address, or download the document yourself and name the file")
             .into()
@@ -29,16 +28,9 @@ pub fn get(url: &Url) -> Result<Vec<u8>> {
 }
 
 async fn fetch(url: &Url) -> Result<Vec<u8>, Box<dyn std::error::Error>> {
-    // Deprecated in favour of aws-lc, which takes three times as long to build.
-    #[expect(deprecated)]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-    let mut builder = reqwest::Client::builder()
-        .user_agent(concat!("bob-mcp/", env!("CARGO_PKG_VERSION")))
+    let builder = client_for(url)
         .https_only(url.scheme() == "https")
         .timeout(TIMEOUT);
-    if is_loopback(url) {
-        builder = builder.no_proxy();
-    }
     let request = builder.build()?.get(url.clone());
     let request = request.header("accept", "application/json, application/yaml, */*;q=0.5");
     let mut response = request.send().await.map_err(reqwest::Error::without_url)?;

@@ -63,12 +63,27 @@ pub fn is_loopback(url: &Url) -> bool {
     }
 }
 
+pub fn client_for(url: &Url) -> reqwest::ClientBuilder {
+    // Deprecated in favour of aws-lc, which takes three times as long to build.
+    #[expect(deprecated)]
+    let _ = rustls::crypto::ring::default_provider().install_default();
+    let builder =
+        reqwest::Client::builder().user_agent(concat!("bob-mcp/", env!("CARGO_PKG_VERSION")));
+    if is_loopback(url) {
+        builder.no_proxy()
+    } else {
+        builder
+    }
+}
+
+/// The last of an error's causes, which is the one that says what went wrong.
+pub fn root_cause(error: &dyn std::error::Error) -> String {
+    error.source().map_or_else(|| error.to_string(), root_cause)
+}
+
 impl Session {
     pub fn new(remote: &Remote, is_legacy: bool) -> Result<Self> {
         let url = parse_url(&remote.url)?;
-        // Deprecated in favour of aws-lc, which takes three times as long to build.
-        #[expect(deprecated)]
-        let _ = rustls::crypto::ring::default_provider().install_default();
         let first = url.clone();
         // Headers hold credentials, so they never follow a redirect to another origin.
         let policy = redirect::Policy::custom(move |attempt| {
@@ -84,12 +99,7 @@ impl Session {
                 attempt.stop()
             }
         });
-        let mut builder = reqwest::Client::builder()
-            .user_agent(concat!("bob-mcp/", env!("CARGO_PKG_VERSION")))
-            .redirect(policy);
-        if is_loopback(&url) {
-            builder = builder.no_proxy();
-        }
+        let mut builder = client_for(&url).redirect(policy);
         if url.scheme() == "http" {
             // Loading the system's certificates takes longer than a whole local session.
             builder = builder.tls_certs_only([]);
@@ -276,9 +286,7 @@ async fn events(
 }
 
 fn unreachable(error: reqwest::Error) -> Error {
-    let error = error.without_url();
-    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |it| it.source());
-    let cause = causes.last().map(ToString::to_string).unwrap_or_default();
+    let cause = root_cause(&error.without_url());
     Diagnostic::error(format!("could not reach the server: {cause}"))
         .help("check the URL, and that the server is running")
         .into()

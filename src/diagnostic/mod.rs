@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-pub use crate::text::closest;
+use crate::text::closest;
 pub use source::{Location, MAX_FILE_BYTES, Position, Source, display_name, read_bytes};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -101,6 +101,11 @@ impl Document {
         Self::from_source(Source::read(path)?)
     }
 
+    /// Parses the bytes of a file that reports call `name`.
+    pub fn decode(name: impl Into<String>, bytes: &[u8]) -> Result<Self> {
+        Self::from_source(Source::decode(name, bytes)?)
+    }
+
     /// Parses a source in the syntax that its name, or else its text, shows.
     pub fn from_source(source: Arc<Source>) -> Result<Self> {
         let named = Syntax::of_path(Path::new(source.name()));

@@ -226,14 +226,11 @@ pub fn package_name(server: &str) -> String {
 /// The spec must have passed `lint::blockers`.
 pub fn plan(spec: &Spec, options: &Options<'_>) -> Result<Plan> {
     let checks: Vec<Checks<'_>> = spec.callables().map(Checks::of).collect();
-    let uses = |is_kind: fn(&Action) -> bool| {
-        spec.callables()
-            .filter_map(|tool| tool.action.as_ref())
-            .any(is_kind)
-    };
     let features = Features {
-        command: uses(|action| matches!(action, Action::Command(_))),
-        http: uses(|action| matches!(action, Action::Http(_))),
+        command: spec.commands().next().is_some(),
+        http: spec
+            .callables()
+            .any(|tool| matches!(tool.action, Some(Action::Http(_)))),
         remote: options.transport == Transport::Http,
         search: search::discovery(spec) == Discovery::Search,
         handlers: spec.callables().any(|tool| tool.has_handler),

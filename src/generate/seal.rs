@@ -77,15 +77,20 @@ fn split(content: &str) -> Option<(&str, &str, &str)> {
 
 fn loose_checksum(before: &str, after: &str) -> String {
     let essence = |text: &str| {
-        text.replace(
-            |c: char| c.is_ascii_whitespace() || "\"'\\;,(){}|".contains(c),
-            "",
-        )
+        let mut bytes = text.as_bytes().to_vec();
+        bytes.retain(|byte| {
+            !byte.is_ascii_whitespace()
+                && !matches!(
+                    byte,
+                    b'"' | b'\'' | b'\\' | b';' | b',' | b'(' | b')' | b'{' | b'}' | b'|'
+                )
+        });
+        bytes
     };
-    checksum(&essence(before), &essence(after))
+    checksum(essence(before), essence(after))
 }
 
-fn checksum(before: &str, after: &str) -> String {
+fn checksum(before: impl AsRef<[u8]>, after: impl AsRef<[u8]>) -> String {
     hex(&Sha256::new()
         .chain_update(before)
         .chain_update(after)

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::files::{Disk, Files, normalize};
-use crate::diagnostic::{Diagnostic, Error, Location, Result, Source, display_name, read_bytes};
+use super::files::{Files, normalize};
+use crate::diagnostic::{Diagnostic, Error, Location, Result};
 use crate::document::Cut;
 use crate::document::{Document, Node, Syntax};
 use crate::schema;
@@ -54,34 +54,16 @@ impl<'a> Remark<'a> {
 }
 
 impl Api {
-    /// Reads a file, or standard input for `-`. References may lead to files below `ref_root`,
-    /// which is the document's own folder unless given.
-    pub fn read(path: &Path, ref_root: Option<&Path>) -> Result<Self> {
-        let absolute = |path: &Path| -> Result<PathBuf> {
-            let full = std::path::absolute(path);
-            Ok(normalize(
-                &full.map_err(|error| Diagnostic::io("read", path, &error))?,
-            ))
-        };
-        let ref_root = ref_root.map(absolute).transpose()?;
-        Self::open(
-            &display_name(path),
-            read_bytes(path)?,
-            absolute(path)?,
-            ref_root,
-            &Disk,
-        )
-    }
-
-    /// A document that reports call `name`, and that lies at the absolute `path` among `files`.
+    /// A document that was parsed from `bytes`, and lies at the absolute `path` among `files`.
+    /// References may lead to files below `ref_root`, or else below the document's own folder.
     pub fn open(
-        name: &str,
+        document: Document,
         bytes: Vec<u8>,
         path: PathBuf,
         ref_root: Option<PathBuf>,
         files: &dyn Files,
     ) -> Result<Self> {
-        let document = parse(name, &bytes)?;
+        let document = with_spelling(document);
         let root = ref_root.unwrap_or_else(|| path.parent().unwrap_or(&path).to_owned());
         let mut api = Self {
             version: version(&document)?,
@@ -224,8 +206,8 @@ impl Api {
             )
         };
         let bytes = files.read(&path).map_err(unreadable)?;
-        self.documents
-            .push(parse(&name.to_string_lossy(), &bytes).map_err(unreadable)?);
+        let document = Document::decode(name.to_string_lossy(), &bytes).map_err(unreadable)?;
+        self.documents.push(with_spelling(document));
         self.files.push((path, bytes));
         Ok(self.files.len() - 1)
     }
@@ -270,16 +252,15 @@ pub fn is_true(value: &Value) -> bool {
     value == true || value.as_str().is_some_and(is_word)
 }
 
-/// Parses a file, with YAML's unquoted `007` and `1.10` as text wherever OpenAPI wants text.
-fn parse(name: &str, bytes: &[u8]) -> Result<Document> {
-    let mut document = Document::from_source(Source::decode(name, bytes)?)?;
+/// With YAML's unquoted `007` and `1.10` as text wherever OpenAPI wants text.
+fn with_spelling(mut document: Document) -> Document {
     document.keep_spelling(|key, map| match key {
         "name" | "version" | "operationId" | "summary" | "title" | "description" | "tags" => true,
         "required" => map[key].is_array(),
         "enum" | "const" | "default" | "example" | "examples" => schema::is_text(map),
         _ => false,
     });
-    Ok(document)
+    document
 }
 
 /// True for an OpenAPI document of any version. A linked spec is none.

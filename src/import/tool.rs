@@ -75,11 +75,6 @@ pub fn draft<'a>(
     let mut fields = Map::new();
     fields.insert("name".into(), operation.tool.as_str().into());
     fields.insert("description".into(), description.into());
-    if !operation.tags.is_empty() {
-        let tags = operation.tags.iter().map(|tag| text::plain(tag));
-        fields.insert("tags".into(), tags.collect());
-    }
-    fields.insert("annotations".into(), annotations(&operation.method));
     let tags = operation.tags.iter().map(|tag| text::visible(tag));
     let tags: Vec<_> = tags
         .filter(|tag| !tag.trim().is_empty() && fault("", tag, &Value::Null).is_none())
@@ -87,6 +82,7 @@ pub fn draft<'a>(
     if !tags.is_empty() {
         fields.insert("tags".into(), tags.into());
     }
+    fields.insert("annotations".into(), annotations(&operation.method));
     let defaults: Vec<_> = request
         .arguments
         .iter_mut()

@@ -13,7 +13,8 @@ const WINDOWS_DEFAULTS: [(&str, &str); 2] = [
     ("PATHEXT", ".COM;.EXE;.BAT;.CMD"),
     ("PROGRAMDATA", r"C:\ProgramData"),
 ];
-const USUAL_FOLDERS: [&str; 4] = ["/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin"];
+/// Where a runtime looks for a program, beside its PATH.
+pub const USUAL_FOLDERS: [&str; 4] = ["/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin"];
 
 pub fn programs() -> Programs {
     Programs {

@@ -17,6 +17,7 @@ use sha2::{Digest, Sha256};
 use crate::search::{self, Search};
 use crate::spec::{self, Action, EnvVar, Piece, Spec, Template, Tool};
 pub use checks::Checks;
+pub use command::USUAL_FOLDERS;
 pub use model::Manifest;
 
 /// Deeper values stay on one line: the file stays small, and a diff still shows what changed.
@@ -43,9 +44,6 @@ pub fn build(spec: &Spec, checks: &[Checks<'_>], server: &Server<'_>) -> Manifes
         .resource_templates
         .iter()
         .zip(tools.split_off(spec.tools.len()));
-    let runs_programs = spec
-        .callables()
-        .any(|tool| matches!(tool.action, Some(Action::Command(_))));
     Manifest {
         spec: checksum(spec, server),
         info: present(json!({
@@ -60,12 +58,9 @@ pub fn build(spec: &Spec, checks: &[Checks<'_>], server: &Server<'_>) -> Manifes
             issuer: oauth.issuer.clone(),
             audience: oauth.audience.clone(),
         }),
-        longest_call_seconds: spec
-            .callables()
-            .map(|tool| tool.timeout_seconds)
-            .fold(0.0, f64::max),
+        longest_call_seconds: spec.longest_timeout_seconds(),
         variables: spec.env.iter().map(variable).collect(),
-        programs: runs_programs.then(command::programs),
+        programs: spec.commands().next().map(|_| command::programs()),
         tools,
         resources: spec
             .resources

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::client::Listing;
-use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name};
+use crate::diagnostic::{Diagnostic, Error, Result, display_name};
 use crate::document::{Document, Syntax};
 use crate::files::absolute;
 use crate::files::{self, Access};
@@ -73,7 +73,7 @@ impl Target {
 /// The document at a path or URL.
 pub fn open(path: &Path, ref_root: Option<&Path>) -> Result<Api> {
     let origin = Origin::parse(path, Path::new(""))?;
-    origin.open(origin.read()?, ref_root)
+    origin.open(origin.load()?, ref_root)
 }
 
 pub fn run(request: Request) -> Result<Outcome> {
@@ -97,14 +97,13 @@ pub fn run(request: Request) -> Result<Outcome> {
             link,
         } => {
             let origin = Origin::parse(&path, Path::new(""))?;
-            let bytes = origin.read()?;
-            match linked_spec_in(&origin, &bytes) {
-                Some(spec) => (
+            match origin.load()? {
+                (spec, _) if link::is_linked(&spec) && matches!(origin, Origin::Path(_)) => (
                     flatten(spec, &path, link || ref_root.is_some(), &options)?,
                     None,
                 ),
-                None => {
-                    let api = origin.open(bytes, ref_root.as_deref())?;
+                loaded => {
+                    let api = origin.open(loaded, ref_root.as_deref())?;
                     let options = origin.complete(&api, options);
                     let linked =
                         link.then(|| linked_spec(&origin, &api, &options, target.as_ref()));
@@ -128,12 +127,6 @@ pub fn run(request: Request) -> Result<Outcome> {
         files::write(&target.path, outcome.text.as_bytes(), Access::Ordinary)?;
     }
     Ok(outcome)
-}
-
-fn linked_spec_in(origin: &Origin, bytes: &[u8]) -> Option<Document> {
-    let source = Source::decode(origin.name(), bytes).ok()?;
-    let document = Document::from_source(source).ok().filter(link::is_linked);
-    document.filter(|_| matches!(origin, Origin::Path(_)))
 }
 
 /// The plain spec that a linked one stands for.

@@ -2,6 +2,7 @@
 //!
 //! Nothing here prints or prompts. A job reports progress and asks questions through [`Ui`].
 
+mod advice;
 pub mod config;
 pub mod import;
 pub mod lint;

@@ -5,18 +5,17 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::review::{check_spec, describe_list, show_changes, show_import};
-use super::{Options, Outcome, Summary, Ui, variables};
+use super::{Options, Outcome, Summary, Ui, advice, variables};
 use crate::diagnostic::{Diagnostic, Error, Result, Severity};
 use crate::files::{self, Access, shell_word};
 use crate::generate::{self, Features, Language, Plan};
-use crate::hosts::{BOB, Entry, Machine, Scope, ToolList};
+use crate::hosts::{BOB, Entry, Machine, Scope};
 use crate::project::env_file::EnvFile;
 use crate::project::hosting::{self, Auth};
 use crate::project::registration::{Registration, Target};
 use crate::project::{LOCAL_FOLDER, Local, Project, SpecSource, build, verify};
 use crate::report::counted;
 use crate::spec::EnvVar;
-use crate::text::closest;
 use crate::toolchain::{cargo, npm};
 
 struct Job<'a> {
@@ -237,7 +236,8 @@ impl Job<'_> {
                 .step(verb, &format!("in {}", change.file.path.display()));
         }
         super::config::report_notes(self.machine, &changes, self.ui);
-        self.ui.diagnostics(&self.warnings(&entries, &tools));
+        self.ui
+            .diagnostics(&advice::warnings(&registration, &entries, &tools));
         let records = registration.records(targets);
         let local = &mut self.summary.project.local;
         (local.registrations, local.tools) = (records, tools);
@@ -342,72 +342,6 @@ impl Job<'_> {
         self.ui
             .diagnostics(&[Diagnostic::warning(message).help(help)]);
         Ok(())
-    }
-
-    /// What will not work as the user expects, now that the entries are written.
-    fn warnings(&self, entries: &[Entry], tools: &[String]) -> Vec<Diagnostic> {
-        let Project {
-            folder,
-            settings,
-            local,
-        } = &self.summary.project;
-        let mut warnings = Vec::new();
-        if settings.scope == Scope::Project
-            && settings.url.is_none()
-            && !folder.starts_with(&self.machine.root)
-        {
-            let message = "the server lies outside the project, so its entry works only here";
-            let help = "to share it, create it without `--dir` or BOB_MCP_DIR";
-            warnings.push(Diagnostic::warning(message).help(help));
-        }
-        let added: Vec<&str> = tools
-            .iter()
-            .filter(|it| !local.tools.contains(it))
-            .map(String::as_str)
-            .collect();
-        let longest = self
-            .summary
-            .source
-            .spec
-            .tools
-            .iter()
-            .map(|it| it.timeout_seconds)
-            .fold(0.0, f64::max);
-        for entry in entries {
-            let (host, name) = (entry.host, &settings.name);
-            if host.timeout.is_none() && longest > 60.0 {
-                let message =
-                    format!("a tool may take {longest} s, but an entry of {host} has no timeout");
-                warnings.push(
-                    Diagnostic::warning(message)
-                        .help(format!("{host} may give up on the call sooner")),
-                );
-            }
-            let mut place = format!("--scope {}", settings.scope.name());
-            place.extend(
-                local
-                    .configs
-                    .get(host.id)
-                    .map(|it| format!(" --config {}", shell_word(it))),
-            );
-            let disabled = entry.tools(ToolList::Disabled).into_iter();
-            for old in disabled.filter(|old| !tools.iter().any(|it| it == old)) {
-                let only = added.first().copied().filter(|_| added.len() == 1);
-                let new = only
-                    .or(closest(old, added.iter().copied()))
-                    .unwrap_or("NEW_NAME");
-                let [disable, enable] = [("disable", new), ("enable", old)].map(|(verb, tool)| {
-                    host.command_line(&format!("{verb} {name} {tool} {place}"))
-                });
-                let message =
-                    format!("`{old}` is disabled in {host}, but the server no longer lists it");
-                let help = format!(
-                    "if it was renamed, it is on again: run `{disable}`\nto clear the old name, run `{enable}`"
-                );
-                warnings.push(Diagnostic::warning(message).help(help));
-            }
-        }
-        warnings
     }
 
     fn with_way_to_resume(&self, mut error: Error) -> Error {

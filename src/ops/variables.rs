@@ -4,14 +4,13 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Result};
+use crate::manifest::USUAL_FOLDERS;
 use crate::project::env_file::EnvFile;
 use crate::project::registration::NETWORK_VARIABLES;
-use crate::spec::{Action, EnvVar, Spec};
+use crate::spec::{EnvVar, Spec};
 
 /// Folders where the runtime looks for a command's program, beyond Bob's PATH.
 const PROGRAM_PATH: &str = "MCP_PATH";
-const FOLDERS_ALWAYS_SEARCHED: [&str; 4] =
-    ["/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin"];
 
 /// Takes each `--env`. No message repeats a value, or what may be one.
 pub fn take_flags(file: &mut EnvFile, spec: &Spec, flags: &[String]) -> Result<()> {
@@ -71,17 +70,14 @@ pub fn note_program_folders(file: &mut EnvFile, spec: &Spec) {
         .into_iter()
         .flat_map(env::split_paths)
         .collect();
-    let programs = spec.tools.iter().filter_map(|tool| match &tool.action {
-        Some(Action::Command(command)) => command
-            .program
-            .as_text()
-            .filter(|name| !name.contains(['/', '\\'])),
-        _ => None,
-    });
+    let programs = spec
+        .commands()
+        .filter_map(|command| command.program.as_text());
+    let programs = programs.filter(|name| !name.contains(['/', '\\']));
     let programs: std::collections::BTreeSet<&str> = programs.collect();
     for program in programs.into_iter().flat_map(which::which) {
         let folder = program.parent().filter(|folder| {
-            folder.is_absolute() && !FOLDERS_ALWAYS_SEARCHED.map(Path::new).contains(folder)
+            folder.is_absolute() && !USUAL_FOLDERS.map(Path::new).contains(folder)
         });
         if let Some(folder) = folder.filter(|folder| !folders.iter().any(|known| known == folder)) {
             folders.push(folder.to_owned());

@@ -1,5 +1,6 @@
 //! Linked specs in a project: starting one, moving one, and updating its document.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -7,10 +8,10 @@ use serde_json::Value;
 
 use super::original::{Copy, Mirror, Origin};
 use super::source::{SpecSource, folder_of};
-use crate::diagnostic::{Diagnostic, Result, Source, display_name};
+use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name};
 use crate::document::{Document, Syntax};
 use crate::import::files::{Disk, Files, normalize, relative};
-use crate::import::{self, Options};
+use crate::import::{self, Api, Options};
 
 /// What reports call the spec that `new` writes for a document.
 pub const NEW_SPEC: &str = "<linked spec>";
@@ -25,15 +26,35 @@ impl Files for Unwritten {
     }
 }
 
+/// Notes a file that the project has and its origin no longer gives. Reading on without it would
+/// replace the copy with one whose tools check less, or are gone.
+struct Renewal<'a> {
+    mirror: Mirror<'a>,
+    failure: RefCell<Option<Error>>,
+}
+
+impl Files for Renewal<'_> {
+    fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        self.mirror.read(path).inspect_err(|error| {
+            if path != self.mirror.copy && path.exists() {
+                self.failure.replace(Some(Error(error.0.clone())));
+            }
+        })
+    }
+
+    fn strays(&self, path: &Path, folder: &Path) -> bool {
+        self.mirror.strays(path, folder)
+    }
+}
+
 impl SpecSource {
     /// What `new --spec` was given: a spec, or an OpenAPI document at a path or URL. For a document,
     /// this is a linked spec that includes all of it, with the `name` if there is one.
     pub fn given(path: &Path, name: Option<&str>) -> Result<Self> {
         let origin = Origin::parse(path, Path::new(""))?;
-        let bytes = origin.read()?;
-        let document = Document::from_source(Source::decode(origin.name(), &bytes)?)?;
+        let (document, bytes) = origin.load()?;
         if import::is_document(&document) || matches!(origin, Origin::Url(_)) {
-            return Self::following(&origin, bytes, name);
+            return Self::following(&origin, &origin.open((document, bytes), None)?, name);
         }
         let file = document.value()["openapi"]["file"].as_str();
         let lacks_copy = file.is_some_and(|file| !path.with_file_name(file).exists());
@@ -46,7 +67,7 @@ impl SpecSource {
     /// The spec at `path`, with a fresh copy of its document. Nothing is written.
     pub fn renewed(path: &Path) -> Result<Self> {
         let bytes = crate::diagnostic::read_bytes(path)?;
-        let document = Document::from_source(Source::decode(display_name(path), &bytes)?)?;
+        let document = Document::decode(display_name(path), &bytes)?;
         let outside = document.locate("/openapi/file");
         let source = Self::renewing(path, bytes, document)?;
         if source.copies().is_empty() {
@@ -87,11 +108,15 @@ impl SpecSource {
             copy: &normalize(&folder.join(file)),
             origin: &origin,
         };
-        Self::from_document(path, bytes, document, &mirror)
+        let renewal = Renewal {
+            mirror,
+            failure: RefCell::default(),
+        };
+        let source = Self::from_document(path, bytes, document, &renewal);
+        renewal.failure.into_inner().map_or(source, Err)
     }
 
-    fn following(origin: &Origin, bytes: Vec<u8>, name: Option<&str>) -> Result<Self> {
-        let api = origin.open(bytes, None)?;
+    fn following(origin: &Origin, api: &Api, name: Option<&str>) -> Result<Self> {
         let options = Options {
             name: name.map(str::to_owned),
             ..Options::default()
@@ -99,7 +124,7 @@ impl SpecSource {
         // The spec is read as if it stood in the current folder, and is then moved.
         let (path, copy) = (Path::new(NEW_SPEC), Copy::of(&api.files));
         let folder = folder_of(path)?;
-        let spec = origin.linked_spec(&api, &copy, &folder, &origin.complete(&api, options))?;
+        let spec = origin.linked_spec(api, &copy, &folder, &origin.complete(api, options))?;
         let text = import::write(&spec, Syntax::Yaml)?;
         let document = Document::parse(Source::new(display_name(path), &text), Syntax::Yaml)?;
         let files = copy

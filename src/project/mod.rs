@@ -21,11 +21,10 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::document::Syntax;
 use crate::files::absolute;
 use crate::generate::{self, Language, Plan};
 use crate::hosts::{BOB, Entry, Machine, Place, Scope, bob};
-use crate::spec::FILE_STEM;
+use crate::spec::{FILE_STEM, is_spec_file};
 
 pub use local::{FOLDER as LOCAL_FOLDER, Local};
 pub use settings::Settings;
@@ -112,17 +111,12 @@ impl Project {
 
     /// The spec files in the project's folder. A sound project has exactly one.
     pub fn spec_files(&self) -> Vec<PathBuf> {
-        let is_spec = |path: &PathBuf| {
-            path.file_stem()
-                .is_some_and(|stem| stem.eq_ignore_ascii_case(FILE_STEM))
-                && Syntax::of_path(path).is_some()
-        };
         let mut files: Vec<PathBuf> = fs::read_dir(&self.folder)
             .into_iter()
             .flatten()
             .flatten()
             .map(|file| file.path())
-            .filter(is_spec)
+            .filter(|path| is_spec_file(path))
             .collect();
         files.sort();
         files

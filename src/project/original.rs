@@ -10,7 +10,7 @@ use url::Url;
 use super::absolute;
 use crate::client::download;
 use crate::diagnostic::{Diagnostic, Result, Source, display_name, read_bytes};
-use crate::document::Syntax;
+use crate::document::{Document, Syntax};
 use crate::import::files::{Disk, Files, normalize, relative};
 use crate::import::{self, Api, Options, link};
 use crate::spec::FILE_STEM;
@@ -72,6 +72,12 @@ impl Origin {
         }
     }
 
+    /// What lies here, parsed and as it is.
+    pub fn load(&self) -> Result<(Document, Vec<u8>)> {
+        let bytes = self.read()?;
+        Ok((Document::decode(self.name(), &bytes)?, bytes))
+    }
+
     /// The path of a file that has a name which a linked spec can use.
     pub fn file(&self) -> Option<&Path> {
         match self {
@@ -80,8 +86,12 @@ impl Origin {
         }
     }
 
-    /// The document whose `bytes` were read from here, with the files that it refers to.
-    pub fn open(&self, bytes: Vec<u8>, ref_root: Option<&Path>) -> Result<Api> {
+    /// The document that was loaded from here, with the files that it refers to.
+    pub fn open(
+        &self,
+        (document, bytes): (Document, Vec<u8>),
+        ref_root: Option<&Path>,
+    ) -> Result<Api> {
         let path = match self {
             Self::Url(url) => Path::new(
                 url.path()
@@ -96,7 +106,7 @@ impl Origin {
             copy: &copy,
             origin: self,
         };
-        Api::open(&self.name(), bytes, copy.clone(), ref_root, &mirror)
+        Api::open(document, bytes, copy.clone(), ref_root, &mirror)
     }
 
     /// `options`, with the API's address if the document gives it relative to its own URL.

@@ -45,7 +45,7 @@ fn version(entry: &Value) -> Option<&str> {
 }
 
 pub fn parse(path: &Path, bytes: &[u8]) -> Result<Document> {
-    Document::from_source(Source::decode(display_name(path), bytes)?)
+    Document::decode(display_name(path), bytes)
 }
 
 /// What to do with one entry.

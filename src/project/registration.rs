@@ -240,8 +240,8 @@ impl Registration<'_> {
         let stamp = (place.scope == Scope::Global)
             .then(|| (BUILD_STAMP.to_owned(), Template::literal(self.stamp())));
         // With this, the log of a handler's error names its file and line.
-        let has_handlers = self.spec.callables().any(|tool| tool.has_handler);
-        let backtrace = (has_handlers && self.project.settings.language == Language::Rust)
+        let backtrace = (self.features.handlers
+            && self.project.settings.language == Language::Rust)
             .then(|| ("RUST_LIB_BACKTRACE".to_owned(), Template::literal("1")));
         let passed = declared.chain(network).filter_map(pass);
         let values = passed.chain(backtrace).chain(stamp).collect();
@@ -297,12 +297,7 @@ impl Registration<'_> {
             _ => moved.as_ref().unwrap_or(fresh).clone(),
         };
         entry.keep_disabled(&Offer::of(self.spec))?;
-        let needed = self
-            .spec
-            .tools
-            .iter()
-            .map(|tool| tool.timeout_seconds)
-            .fold(0.0, f64::max);
+        let needed = self.spec.longest_timeout_seconds();
         let is_short = |default: u32| match entry.timeout_seconds(self.machine) {
             // The user's own timeout stays, unless the spec asks for an unusually long one.
             Some(seconds) => seconds < needed && needed >= f64::from(default.min(60)),

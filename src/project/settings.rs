@@ -131,13 +131,8 @@ impl Settings {
     }
 
     pub fn is_from_a_newer_version(&self) -> bool {
-        let numbers = |version: &str| -> Vec<u64> {
-            version
-                .split('.')
-                .map_while(|number| number.parse().ok())
-                .collect()
-        };
-        numbers(&self.generator) > numbers(VERSION)
+        let [written, own] = [&self.generator, VERSION].map(semver::Version::parse);
+        written.ok() > own.ok()
     }
 
     /// The file with these settings. What else `old` holds, comments included, stays as it is.

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Diagnostic, Error, Result, Source, display_name, read_bytes};
-use crate::document::{Document, Syntax};
+use crate::document::Document;
 use crate::files::{absolute, read_if_present};
 use crate::import::files::{Disk, Files};
 use crate::import::link::{self, Link, Lock};
-use crate::spec::{FILE_STEM, ResourceContent, Spec};
+use crate::spec::{FILE_STEM, ResourceContent, Spec, is_spec_file};
 
 pub const LOCK_FILE: &str = "mcp-tools.lock";
 /// Resources are embedded in the server, and clients refuse much larger messages.
@@ -33,7 +33,7 @@ impl SpecSource {
     }
 
     pub fn from_bytes(path: &Path, bytes: Vec<u8>) -> Result<Self> {
-        let document = Document::from_source(Source::decode(display_name(path), &bytes)?)?;
+        let document = Document::decode(display_name(path), &bytes)?;
         Self::from_document(path, bytes, document, &Disk)
     }
 
@@ -45,11 +45,7 @@ impl SpecSource {
         files: &dyn Files,
     ) -> Result<Self> {
         let (spec, link) = read_spec(document, path, files)?;
-        let is_named_well = path
-            .file_stem()
-            .is_some_and(|stem| stem.eq_ignore_ascii_case(FILE_STEM))
-            && Syntax::of_path(path).is_some();
-        let file_name = match path.file_name().filter(|_| is_named_well) {
+        let file_name = match path.file_name().filter(|_| is_spec_file(path)) {
             Some(name) => name.to_string_lossy().into_owned(),
             None => format!("{FILE_STEM}.{}", spec.document.syntax().extension()),
         };
@@ -102,8 +98,7 @@ pub fn read_spec(
 
 /// Only a project's own spec has a lock.
 pub fn lock_path(spec: &Path) -> Option<PathBuf> {
-    let is_named_well = spec.file_stem()?.eq_ignore_ascii_case(FILE_STEM);
-    is_named_well.then(|| spec.with_file_name(LOCK_FILE))
+    is_spec_file(spec).then(|| spec.with_file_name(LOCK_FILE))
 }
 
 fn read_lock(path: &Path) -> Result<Option<Lock>> {

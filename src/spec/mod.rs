@@ -14,7 +14,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 use crate::diagnostic::{Diagnostic, Result};
-use crate::document::{Address, Document, child_pointer, pointer_keys};
+use crate::document::{Address, Document, Syntax, child_pointer, pointer_keys};
 
 pub use action::{Body, BodyValue, Command, CommandItem, Field, FieldValue, Http, Part, Style};
 pub(crate) use read::Reader;
@@ -218,6 +218,19 @@ impl Spec {
             .map(|template| &template.tool);
         self.tools.iter().chain(hidden)
     }
+
+    pub fn commands(&self) -> impl Iterator<Item = &Command> {
+        self.callables().filter_map(|tool| match &tool.action {
+            Some(Action::Command(command)) => Some(command),
+            _ => None,
+        })
+    }
+
+    pub fn longest_timeout_seconds(&self) -> f64 {
+        self.callables()
+            .map(|tool| tool.timeout_seconds)
+            .fold(0.0, f64::max)
+    }
 }
 
 impl Deref for Schema {
@@ -334,6 +347,13 @@ impl Tool {
         names.dedup();
         names
     }
+}
+
+/// True for a name under which a project keeps its spec.
+pub fn is_spec_file(path: &Path) -> bool {
+    path.file_stem()
+        .is_some_and(|stem| stem.eq_ignore_ascii_case(FILE_STEM))
+        && Syntax::of_path(path).is_some()
 }
 
 /// Checks a server's name, which becomes a folder, a package and a key in Bob's config.

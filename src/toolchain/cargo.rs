@@ -113,15 +113,19 @@ fn take_turn(cache: &Path, project: &Path) -> Result<File> {
 }
 
 /// A copy of the project's runtime that never changes, and so is compiled once for all projects.
-/// Its `Cargo.toml` holds its features and a checksum of its code.
 fn shared_runtime(cache: &Path, project: &Path) -> Result<PathBuf> {
     let own = project.join(GENERATED_FOLDER).join("runtime");
-    let id = Sha256::digest(read_bytes(&own.join("Cargo.toml"))?);
-    let shared = cache.join("runtimes").join(hex(&id[..8]));
-    for file in files_below(&own, |_| true) {
-        let copy = shared.join(file.strip_prefix(&own).unwrap_or(&file));
+    let paths = files_below(&own, |_| true);
+    let contents = paths
+        .iter()
+        .map(|path| read_bytes(path))
+        .collect::<Result<Vec<_>>>()?;
+    let id = hex(&Sha256::digest(contents.concat())[..8]);
+    let shared = cache.join("runtimes").join(id);
+    for (path, bytes) in paths.iter().zip(contents) {
+        let copy = shared.join(path.strip_prefix(&own).unwrap_or(path));
         if !copy.exists() {
-            files::write(&copy, &read_bytes(&file)?, Access::Ordinary)?;
+            files::write(&copy, &bytes, Access::Ordinary)?;
         }
     }
     Ok(shared)

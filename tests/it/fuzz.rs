@@ -9,7 +9,7 @@ use std::{env, fs, panic};
 use bob_mcp::diagnostic::Result;
 use bob_mcp::document::{Document, Syntax};
 use bob_mcp::generate::Language;
-use bob_mcp::hosts::{self, Edit, Entry, Machine, Place, Scope, Selection};
+use bob_mcp::hosts::{self, Edit, Entry, Host, Machine, Place, Scope, Selection};
 use bob_mcp::project::env_file::EnvFile;
 use bob_mcp::project::{Project, SpecSource};
 use bob_mcp::{doctor, import, lint};
@@ -19,12 +19,27 @@ use serde_json::{Value, json};
 use crate::project::in_repository;
 use crate::support::Sandbox;
 
-const ROUNDS: u64 = 600;
+const ROUNDS: u64 = 900;
 const FRAGMENTS: [&str; 24] = [
     "{", "}", "[", "]", ": ", "- ", "\"", "'", "\\", "\n", "\r\n", "\t", " #", "&a ", "*a", "<<: ",
     "${", "{id}", "$ref", "ż", "中", "\u{feff}", "\u{1b}", "1e999",
 ];
 const CONFIG: &str = r#"{"mcpServers": {"a": {"command": "./a", "args": ["--token=${T}"], "env": {"KEY": "x"}, "timeout": 60}, "b": {"url": "http://u:p@127.0.0.1:9", "headers": {"Authorization": "Bearer ${env:B}"}}}}"#;
+
+const CLAUDE_CODE: &str = r#"{"mcpServers": {"a": {"type": "http", "url": "http://127.0.0.1:9/${P:-mcp}"}}, "projects": {"/w": {"mcpServers": {"a": {"command": "a"}}, "disabledMcpServers": ["a"]}}}"#;
+const CODEX: &str = "# Mine.\nmodel = 'm'\n[mcp_servers.a]\ncommand = 'a'\nargs = ['b']\nenv_vars = ['T']\nenv = { K = 'x' }\n\n[mcp_servers.b]\nurl = 'http://127.0.0.1:9'\nbearer_token_env_var = 'B'\ntool_timeout_sec = 5\n";
+const OPENCODE: &str = r#"{"mcp": {"a": {"type": "local", "command": ["a", "{env:T}"], "environment": {"K": "{file:k}"}, "enabled": false}}}"#;
+const VS_CODE: &str = r#"{"inputs": [{"id": "t"}], "servers": {"a": {"type": "stdio", "command": "${userHome}/a", "env": {"T": "${input:t}"}, "cwd": "${workspaceFolder}"}}}"#;
+const LINKED: &str = "name: l
+openapi: { file: orders.yaml, include: { tag: [pets] }, exclude: { method: DELETE }, depth: 2 }
+env: { OWNER: { description: The shop's owner. } }
+tools:
+  - operation: getPet
+    name: find_pet
+    parameters: { with: false, id: { minimum: 1 } }
+    http: { fields: [id] }
+    tests: [{ args: { id: 1 }, reply: { status: 200, json: {} }, expect: { request: GET /pets/1, json: {} } }]
+";
 
 type Reader = fn(&Path, &Path) -> Result<()>;
 
@@ -44,7 +59,34 @@ fn no_mutation_panics() {
         .status(0);
     let project = sandbox.work.join("p");
     let seed = |path: &str| sandbox.read(in_repository(path));
-    let targets: [(&str, String, Reader); 10] = [
+    sandbox.write("orders.yaml", seed("tests/fixtures/orders.openapi.yaml"));
+    sandbox.write("linked.yaml", LINKED);
+    sandbox
+        .run(&[
+            "new",
+            "l",
+            "--spec",
+            "linked.yaml",
+            "--dir",
+            ".",
+            "--no-build",
+        ])
+        .status(0);
+    let in_linked = |name: &'static str| (name, sandbox.read(name), linked as Reader);
+    let targets: [(&str, String, Reader); 19] = [
+        in_linked("l/mcp-tools.yaml"),
+        in_linked("l/orders.yaml"),
+        in_linked("l/mcp-tools.lock"),
+        ("a.yaml", seed("examples/stock/mcp-tools.yaml"), spec),
+        (".claude.json", CLAUDE_CODE.to_owned(), config),
+        ("config.toml", CODEX.to_owned(), config),
+        ("opencode.json", OPENCODE.to_owned(), config),
+        ("vscode.json", VS_CODE.to_owned(), config),
+        (
+            "p/.bob-mcp/state.json",
+            sandbox.read("l/.bob-mcp/state.json"),
+            project_file,
+        ),
         ("a.yaml", seed("tests/behaviour/mcp-tools.yaml"), spec),
         ("a.yaml", seed("examples/gists/mcp-tools.yaml"), spec),
         ("a.json", seed("tests/fixtures/awkward-tools.json"), spec),
@@ -132,12 +174,20 @@ fn spec(path: &Path, folder: &Path) -> Result<()> {
     Ok(())
 }
 
+fn linked(path: &Path, _: &Path) -> Result<()> {
+    let project = Project::around(path)?.unwrap();
+    let source = project.read_spec()?;
+    lint::check(&source.spec, &lint::Config::default());
+    lint::refuse_blockers(&source.spec)?;
+    project.survey(&source, &project.plan(&source)?).map(drop)
+}
+
 fn openapi(path: &Path, folder: &Path) -> Result<()> {
     let options = import::Options {
         output_schemas: true,
         ..Default::default()
     };
-    let imported = import::from_openapi(&import::Api::read(path, None)?, &options)?;
+    let imported = import::from_openapi(&bob_mcp::ops::import::open(path, None)?, &options)?;
     let written = path.with_file_name("imported.yaml");
     fs::write(&written, import::write(&imported.spec, Syntax::Yaml)?).unwrap();
     if !imported.tools().is_empty() {
@@ -150,13 +200,26 @@ fn openapi(path: &Path, folder: &Path) -> Result<()> {
 fn config(path: &Path, folder: &Path) -> Result<()> {
     let machine = Machine::new(&folder.join("home"), folder);
     let (scope, config) = (Scope::Project, Some(path.to_owned()));
-    for host in [hosts::BOB, hosts::ALL[1], hosts::ALL[5]] {
+    let text = String::from_utf8_lossy(&fs::read(path).unwrap()).into_owned();
+    let is_toml = path.ends_with("config.toml");
+    let reads_it = |host: &&Host| {
+        (host.id == "codex") == is_toml
+            && text.contains(&format!("{}{}", host.key, if is_toml { "." } else { "\"" }))
+    };
+    for host in hosts::ALL.into_iter().filter(reads_it) {
         let selection = Selection {
             clients: vec![host],
             scope: Some(scope),
             config: config.clone(),
         };
-        doctor::audit(&machine, &selection)?;
+        for server in doctor::audit(&machine, &selection)?.servers {
+            // As `add --from` does.
+            for launch in server.entry.launch().iter() {
+                hosts::ALL
+                    .iter()
+                    .for_each(|other| drop(other.entry(launch)));
+            }
+        }
         let place = Place {
             host,
             scope,
@@ -165,10 +228,9 @@ fn config(path: &Path, folder: &Path) -> Result<()> {
         let edit = Edit::new(place, "a", |_| {
             Ok(Some(Entry::new(host, &json!({ "command": "x" }))))
         });
-        machine
-            .edit(&[edit], true)?
-            .iter()
-            .for_each(|change| drop(change.diff()));
+        for change in machine.edit(&[edit], true).iter().flatten() {
+            change.diff();
+        }
     }
     Ok(())
 }

@@ -159,6 +159,7 @@ export async function startApi(folder) {
       stall: () =>
         response.writeHead(200, { "content-type": "text/plain" }).write("x"),
       hang() {},
+      late: () => setTimeout(text, 4200, "late"),
       busy() {
         if (api.requests.length === 1) send(503, "text/plain", "later");
         else if (api.requests.length === 2)

@@ -249,8 +249,5 @@ impl Effect {
 
 fn digest(values: &[&Value]) -> String {
     let digest = Sha256::digest(serde_json::to_vec(values).unwrap_or_default());
-    digest[..6]
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    crate::text::hex(&digest[..6])
 }

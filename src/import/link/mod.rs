@@ -169,7 +169,8 @@ fn open(settings: &Settings, spec: &Document, folder: &Path, files: &dyn Files) 
     let name = normalize(&Path::new(spec.source().name()).with_file_name(settings.file));
     let root = settings.ref_root.map(|root| normalize(&folder.join(root)));
     let bytes = files.read(&path)?;
-    Api::open(&name.to_string_lossy(), bytes, path, root, files)
+    let document = Document::decode(name.to_string_lossy(), &bytes)?;
+    Api::open(document, bytes, path, root, files)
 }
 
 /// Puts the faults that have no place at a key of `openapi`.

@@ -72,8 +72,9 @@ use super::schemas::Subschema;
 use super::secrets::Secret;
 use super::strings::Text;
 use super::subject::{Server, Subject};
-use crate::diagnostic::{Diagnostic, Severity, closest};
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::spec::{Spec, Tool};
+use crate::text::closest;
 
 pub use docs::{index, reference};
 

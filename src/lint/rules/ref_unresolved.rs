@@ -1,12 +1,13 @@
 use serde_json::Value;
 
 use super::{Check, Rule};
-use crate::diagnostic::{Severity, closest};
+use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::schemas::Subschema;
 use crate::lint::subject::Subject;
 use crate::schema::text;
 use crate::schema::{self, Endless, LONGEST_CHAIN};
+use crate::text::closest;
 
 pub static RULE: Rule = Rule {
     name: "ref-unresolved",

@@ -1,10 +1,11 @@
 use serde_json::Value;
 
 use super::{Check, Rule};
-use crate::diagnostic::{Severity, closest};
+use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, excerpt};
 use crate::lint::schemas::Subschema;
 use crate::schema::list;
+use crate::text::closest;
 
 pub static RULE: Rule = Rule {
     name: "required-undefined",

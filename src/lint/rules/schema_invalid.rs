@@ -3,12 +3,13 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::{Check, Rule};
-use crate::diagnostic::{Severity, closest};
+use crate::diagnostic::Severity;
 use crate::document::child_pointer;
 use crate::lint::finding::{Finding, excerpt};
 use crate::lint::schemas::Subschema;
 use crate::schema;
 use crate::schema::text;
+use crate::text::closest;
 
 pub static RULE: Rule = Rule {
     name: "schema-invalid",

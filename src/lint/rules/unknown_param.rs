@@ -2,12 +2,12 @@ use foldhash::HashSet;
 
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::diagnostic::closest;
 use crate::lint::finding::{Finding, Place, excerpt, listing};
 use crate::lint::params::Param;
 use crate::lint::prose::{Class, Mention, Phrases, Prose, mentions, stem};
 use crate::lint::subject::{Subject, text_place};
 use crate::schema;
+use crate::text::closest;
 
 pub static RULE: Rule = Rule {
     name: "unknown-param",

@@ -2,10 +2,10 @@ use foldhash::HashSet;
 
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::diagnostic::closest;
 use crate::lint::finding::{Finding, excerpt};
 use crate::lint::prose::{Class, Mention, Phrases, Prose, Word};
 use crate::lint::subject::{Server, Subject, text_place};
+use crate::text::closest;
 
 pub static RULE: Rule = Rule {
     name: "unknown-tool",

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::inputs::Inputs;
-use crate::diagnostic::{Diagnostic, Edit, Result, Source, display_name, read_bytes};
+use crate::diagnostic::{Diagnostic, Edit, Result, display_name, read_bytes};
 use crate::document::Document;
 use crate::files::{self, Access};
 use crate::lint;
@@ -29,7 +29,7 @@ pub fn apply(inputs: &Inputs) -> Result<usize> {
 
 fn edit_file<'e>(path: &Path, edits: impl Iterator<Item = &'e Edit>) -> Result<usize> {
     let bytes = read_bytes(path)?;
-    let document = Document::from_source(Source::decode(display_name(path), &bytes)?)?;
+    let document = Document::decode(display_name(path), &bytes)?;
     let text = document.source().text();
     // A linked spec's findings may stand in its OpenAPI document, which is not the user's to edit.
     let own: Vec<&Edit> = edits

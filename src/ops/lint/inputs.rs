@@ -194,8 +194,7 @@ impl Inputs {
             if !self.settings.contains_key(file) {
                 // Entered first, so that a faulty file is reported once.
                 self.settings.insert(file.clone(), Config::default());
-                let document =
-                    Document::from_source(Source::decode(self.name_of(file), &read_bytes(file)?)?)?;
+                let document = Document::decode(self.name_of(file), &read_bytes(file)?)?;
                 let server_name = document.value()["name"].as_str().map(str::to_owned);
                 let mut read = Config::from_document(&document)?;
                 read.server_name = server_name;

@@ -14,7 +14,7 @@ use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::files::forward_slashes;
 use crate::project::{LOCAL_FOLDER, SETTINGS_FILE};
 use crate::secrets::is_common_word;
-use crate::spec::{Action, Spec};
+use crate::spec::Spec;
 
 /// At the top of a project, these are builds, tools and bob-mcp's own state.
 const NOT_SOURCE: [&str; 5] = [
@@ -130,11 +130,8 @@ pub fn extras(project: &Path, spec: &Spec, patterns: &[String]) -> Result<Files>
 }
 
 fn command_words(spec: &Spec) -> Vec<&str> {
-    let commands = spec.tools.iter().filter_map(|tool| match &tool.action {
-        Some(Action::Command(command)) => Some(command),
-        _ => None,
-    });
-    let words = commands
+    let words = spec
+        .commands()
         .flat_map(|command| command.templates())
         .filter_map(|it| it.as_text());
     words.map(|word| word.trim_start_matches("./")).collect()

@@ -158,7 +158,8 @@ fn generated_documents_pass_the_gate_and_generate() {
             output_schemas: rng.bool(),
             ..Default::default()
         };
-        let imported = import::from_openapi(&import::Api::read(&path, None).unwrap(), &options);
+        let imported =
+            import::from_openapi(&bob_mcp::ops::import::open(&path, None).unwrap(), &options);
         let text = import::write(&imported.unwrap().spec, Syntax::Yaml).unwrap();
         let source = SpecSource::read(&sandbox.write(format!("seed-{seed}.yaml"), text))
             .unwrap_or_else(|error| panic!("{error}"));

@@ -188,6 +188,8 @@ fn a_document_in_several_files_is_copied_whole() {
     sync(&sandbox, &["--update"])
         .status(0)
         .says("Changed add_pet");
+    fs::remove_file(sandbox.work.join("site/shared.yaml")).unwrap();
+    sync(&sandbox, &["--update"]).status(2).says("shared.yaml");
     fs::remove_dir_all(sandbox.work.join("site")).unwrap();
     sandbox.run(&["sync", "zoo", "--check"]).status(0);
     assert!(manifest(&sandbox, "zoo").contains("Shade of the strap."));
