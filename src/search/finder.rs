@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::lexicon::{LEXICON, has, is_common_verb};
-use super::profile::{Field, Profile, READ, Segment};
+use super::profile::{Field, Profile, Segment};
 use super::words;
 use crate::schema;
 
@@ -16,7 +16,7 @@ pub fn all<'a>(profiles: &'a [Profile]) -> Vec<Vec<(&'a str, &'a str)>> {
     let mut by_noun: BTreeMap<&str, Vec<&Profile>> = BTreeMap::new();
     for profile in profiles
         .iter()
-        .filter(|tool| tool.kind == READ && !tool.is_deprecated())
+        .filter(|tool| tool.kind.reads() && !tool.is_deprecated())
     {
         for noun in nouns(profile) {
             by_noun.entry(noun).or_default().push(profile);
@@ -63,7 +63,7 @@ fn identified(profile: &Profile, argument: &str) -> Option<String> {
     let mut words = words::split(argument);
     words.pop().filter(|_| is_id(argument))?;
     let from_path = || words::split(collection(profile, argument)?.last()?.fixed()?).pop();
-    Some(LEXICON.base(&words.pop().or_else(from_path)?).to_owned())
+    Some(LEXICON.base(&words.pop().or_else(from_path)?).into_owned())
 }
 
 /// The path that leads up to an argument.

@@ -7,6 +7,7 @@ mod card;
 mod finder;
 mod groups;
 mod index;
+mod kind;
 mod lexicon;
 // The runtime's own file, so that bob-mcp and the server agree on which tools are off.
 #[path = "../../templates/rust/runtime/search/names.rs"]

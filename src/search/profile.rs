@@ -1,10 +1,12 @@
 //! A tool's search terms, by the field that each comes from: name, summary, path and so on.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::lexicon::{LEXICON, has, is_common_verb};
+use super::kind::Kind;
+use super::lexicon::{LEXICON, Word, is_common_verb};
 use super::words;
 use crate::schema;
 use crate::spec::{Action, Piece, Tool};
@@ -15,8 +17,6 @@ const ARGUMENT_DESCRIPTION: usize = 200;
 /// How many schemas of a tool's arguments are read, the outermost first.
 const ARGUMENTS: usize = 80;
 
-pub const READ: &str = "read";
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Field {
     Name,
@@ -25,27 +25,29 @@ pub enum Field {
     Keywords,
     /// The last fixed part of the path, which names what the request is about.
     Resource,
-    /// The rest of the path, and the tags.
+    /// The rest of the path.
     Place,
+    Tags,
     /// What the HTTP method does.
     Verb,
     Details,
     ArgumentNames,
     ArgumentTexts,
+    /// The values that arguments allow. They often name the things that a general tool handles.
+    Choices,
     /// What the tools with the same path say. One of them often explains the thing for all.
     Siblings,
 }
 
 /// A base form, or two of them with a space between, and how often it occurs.
-pub type Terms = BTreeMap<String, u32>;
+pub type Terms = HashMap<Word, u32>;
 
 pub struct Profile<'a> {
     pub tool: &'a Tool,
     pub path: Vec<Segment<'a>>,
-    /// What it seems to do: `read`, `create`, `update` or `delete`. This only ranks the tool.
-    pub kind: &'static str,
+    pub kind: Kind,
     /// The same fields in the same order for every tool.
-    pub fields: Vec<(Field, Terms)>,
+    pub fields: Vec<(Field, Arc<Terms>)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,15 +58,15 @@ pub enum Segment<'a> {
 
 pub fn all(tools: &[Tool]) -> Vec<Profile<'_>> {
     let mut profiles: Vec<Profile> = tools.par_iter().map(Profile::of).collect();
-    let mut by_path: BTreeMap<Vec<&str>, Terms> = BTreeMap::new();
+    let mut by_path: HashMap<Vec<&str>, Arc<Terms>> = HashMap::default();
     for profile in profiles.iter().filter(|profile| !profile.path.is_empty()) {
         let fields = [Field::Summary, Field::Details, Field::ArgumentNames];
-        let words = fields.into_iter().flat_map(|field| profile.words(field));
-        let words = words.filter(|word| !is_common_verb(word));
+        let words = fields.into_iter().flat_map(|field| profile.terms(field));
+        let words = words.filter(|word| !word.contains(' ') && !is_common_verb(word));
         let shared = by_path
             .entry(profile.fixed_segments().collect())
             .or_default();
-        shared.extend(words.map(|word| (word.to_owned(), 1)));
+        Arc::make_mut(shared).extend(words.map(|word| (word.clone(), 1)));
     }
     for profile in &mut profiles {
         let shared = by_path.get(&profile.fixed_segments().collect::<Vec<_>>());
@@ -83,7 +85,8 @@ impl<'a> Profile<'a> {
         };
         let pieces = http.iter().flat_map(|http| &http.path.0);
         let path: Vec<Segment> = pieces.flat_map(segments).collect();
-        let verb = match (http.map(|http| http.method.as_str()), path.last()) {
+        let method = http.map(|http| http.method.as_str());
+        let verb = match (method, path.last()) {
             (Some("GET"), Some(Segment::Fixed(_))) => "get, list",
             (Some("GET"), _) => "get",
             (Some("POST"), _) if !is_read_only(tool) => "create",
@@ -93,40 +96,49 @@ impl<'a> Profile<'a> {
         };
         let mut place: Vec<&str> = path.iter().filter_map(Segment::fixed).collect();
         let resource = place.pop();
-        place.extend(tool.tags.iter().map(String::as_str));
+        let tags = tool.tags.iter().map(String::as_str).collect();
         let (summary, details) = first_sentence(description(tool));
-        let (names, texts) = arguments(tool);
+        let [names, texts, choices] = arguments(tool);
+        let summary = without_method(start(summary, DESCRIPTION), method);
         let title = tool.title.as_deref().unwrap_or_default();
         let keywords = tool.keywords.iter().map(String::as_str).collect();
         let fields = [
-            (Field::Name, vec![tool.name.as_str()]),
-            (Field::Summary, vec![title, start(summary, DESCRIPTION)]),
+            (Field::Name, vec![without_method(&tool.name, method)]),
+            (Field::Summary, vec![title, summary]),
             (Field::Keywords, keywords),
             (Field::Resource, Vec::from_iter(resource)),
             (Field::Place, place),
+            (Field::Tags, tags),
             (Field::Verb, vec![verb]),
             (Field::Details, vec![start(details, DESCRIPTION)]),
             (Field::ArgumentNames, names),
             (Field::ArgumentTexts, texts),
+            (Field::Choices, choices),
         ];
         Self {
-            kind: kind(tool, verb),
+            kind: Kind::of(&tool.name, is_read_only(tool), method, &path),
             fields: fields
-                .map(|(field, texts)| (field, terms(field, &texts)))
+                .map(|(field, texts)| (field, terms(field, &texts).into()))
                 .into(),
             tool,
             path,
         }
     }
 
-    /// A field's single words.
-    pub fn words(&self, wanted: Field) -> impl Iterator<Item = &str> {
+    fn terms(&self, wanted: Field) -> impl Iterator<Item = &Word> {
         let fields = self
             .fields
             .iter()
             .filter(move |(field, _)| *field == wanted);
-        let terms = fields.flat_map(|(_, terms)| terms.keys());
-        terms.map(String::as_str).filter(|term| !term.contains(' '))
+        fields.flat_map(|(_, terms)| terms.keys())
+    }
+
+    /// A field's single words, in the order of the alphabet.
+    pub fn words(&self, field: Field) -> impl Iterator<Item = &str> {
+        let terms = self.terms(field).map(|term| &**term);
+        let mut words: Vec<&str> = terms.filter(|term| !term.contains(' ')).collect();
+        words.sort_unstable();
+        words.into_iter()
     }
 
     pub fn fixed_segments(&self) -> impl Iterator<Item = &'a str> {
@@ -148,23 +160,15 @@ impl<'a> Segment<'a> {
     }
 }
 
-/// From the hint, or else the name's first verb, or else the HTTP method's.
-fn kind(tool: &Tool, method_verb: &str) -> &'static str {
-    const VERBS: [(&str, &str); 4] = [
-        (READ, "get list search find read fetch retrieve"),
-        ("create", "create add"),
-        ("update", "update edit modify patch set replace"),
-        ("delete", "delete remove destroy trash"),
-    ];
-    let words = words::split(&format!("{} {method_verb}", tool.name));
-    let named = words
-        .iter()
-        .find_map(|word| VERBS.iter().find(|(_, verbs)| has(verbs, word)));
-    match named {
-        _ if is_read_only(tool) => READ,
-        Some((kind, _)) => kind,
-        None => "create",
-    }
+/// The `post` of `post_messages` is not the word that a request means by it.
+fn without_method<'a>(text: &'a str, method: Option<&str>) -> &'a str {
+    let method = method.filter(|method| ["POST", "PUT", "PATCH"].contains(method));
+    let rest = method.and_then(|method| {
+        let (first, rest) = text.split_at_checked(method.len())?;
+        first.eq_ignore_ascii_case(method).then_some(rest)
+    });
+    rest.filter(|rest| !rest.starts_with(char::is_lowercase))
+        .unwrap_or(text)
 }
 
 pub fn is_read_only(tool: &Tool) -> bool {
@@ -200,10 +204,10 @@ fn segments(piece: &Piece) -> Vec<Segment<'_>> {
     }
 }
 
-/// The arguments' names with the values that they allow, and their descriptions.
-fn arguments(tool: &Tool) -> (Vec<&str>, Vec<&str>) {
+/// The arguments' names, their descriptions, and the values that they allow.
+fn arguments(tool: &Tool) -> [Vec<&str>; 3] {
     let root = &*tool.input_schema;
-    let (mut names, mut texts) = (Vec::new(), Vec::new());
+    let (mut names, mut texts, mut choices) = (Vec::new(), Vec::new(), Vec::new());
     let mut schemas = vec![root];
     for next in 0..ARGUMENTS {
         let Some(&outer) = schemas.get(next) else {
@@ -213,7 +217,7 @@ fn arguments(tool: &Tool) -> (Vec<&str>, Vec<&str>) {
         texts.extend(text.map(|text| start(text, ARGUMENT_DESCRIPTION)));
         for part in schema::reachable(root, outer) {
             let values = schema::list(part, "enum").iter().take(20);
-            names.extend(values.filter_map(|value| value.as_str()));
+            choices.extend(values.filter_map(|value| value.as_str()));
             schemas.extend(part.get("items"));
             for (name, inner) in schema::properties(part) {
                 names.push(name);
@@ -221,7 +225,7 @@ fn arguments(tool: &Tool) -> (Vec<&str>, Vec<&str>) {
             }
         }
     }
-    (names, texts)
+    [names, texts, choices]
 }
 
 fn terms(field: Field, texts: &[&str]) -> Terms {
@@ -229,21 +233,26 @@ fn terms(field: Field, texts: &[&str]) -> Terms {
         field,
         Field::Name | Field::Summary | Field::Keywords | Field::Resource
     );
-    let mut terms = Terms::new();
+    let mut terms = Terms::default();
     for text in texts {
-        let mut previous: Option<&str> = None;
-        let words = words::split(text);
-        for word in &words {
+        let mut previous: Option<Word> = None;
+        for word in &words::split(text) {
             if LEXICON.is_stop_word(word) || word.bytes().all(|byte| byte.is_ascii_digit()) {
                 previous = None;
                 continue;
             }
             let base = LEXICON.base(word);
-            *terms.entry(base.to_owned()).or_default() += 1;
             // Most Chinese words are two characters.
             let pairs = has_phrases || base.starts_with(words::stands_alone);
-            if let Some(previous) = previous.replace(base).filter(|_| pairs) {
-                *terms.entry(format!("{previous} {base}")).or_default() += 1;
+            let first = previous.replace(base.clone()).filter(|_| pairs);
+            let phrase = first.map(|first| format!("{first} {base}").into());
+            let parts = has_phrases.then(|| LEXICON.parts(word)).flatten();
+            let parts = parts
+                .into_iter()
+                .flatten()
+                .filter(|part| !LEXICON.is_stop_word(part));
+            for term in parts.map(Word::from).chain(phrase).chain([base]) {
+                *terms.entry(term).or_default() += 1;
             }
         }
     }

@@ -60,6 +60,43 @@ fn names_alone_answer_everyday_words() {
 }
 
 #[test]
+fn the_wording_tells_which_kind_of_tool_is_wanted() {
+    let tools = named("get_parcel create_parcel update_parcel delete_parcel list_parcels");
+    assert_eq!(best(&tools, "which parcels are late"), "list_parcels");
+    assert_eq!(
+        best(&tools, "this parcel should be blue instead"),
+        "update_parcel"
+    );
+    assert_eq!(best(&tools, "we don't need that parcel"), "delete_parcel");
+}
+
+#[test]
+fn a_value_that_an_argument_allows_finds_the_tool() {
+    let tools = json!([
+        { "name": "open_dashboard" },
+        { "name": "get_actions", "description": "Lists actions. One may be for an incident." },
+        { "name": "get_events", "parameters": { "type": { "type": "string", "enum": ["INCIDENT", "CHANGE"] } } },
+    ]);
+    assert_eq!(best(&tools, "current incidents"), "get_events");
+}
+
+#[test]
+fn words_that_a_name_runs_together_are_found_alone() {
+    assert_eq!(
+        best(&named("get_status get_filehistory"), "history"),
+        "get_filehistory"
+    );
+}
+
+#[test]
+fn the_same_tools_give_the_same_index() {
+    let tools =
+        spec(&json!({ "tools": named("listPayments createRefund readConfigMap usuń_fakturę") }));
+    let index = || Search::build(&tools).unwrap().index;
+    assert!(index() == index());
+}
+
+#[test]
 fn forms_and_compounds_find_their_word() {
     let tools = named("copy_entry readConfigMap list_webhooks");
     assert_eq!(best(&tools, "entries"), "copy_entry");

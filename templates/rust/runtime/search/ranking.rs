@@ -1,8 +1,8 @@
 //! Ranks tools by the index that the generator built: it looks words up and adds whole numbers.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, HashMap};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -10,33 +10,26 @@ use serde_json::Value;
 use super::words::{split, stems};
 
 const MOST_WORDS: usize = 100;
-
-/// A term, and a word's weight and share for it.
-type Link = (usize, i32, i32);
-/// A tool, and a term's strength and coverage there.
-type Posting = (usize, i32, i32);
+/// A query's first words tell what it wants, unless it is so long that it has several steps.
+const OPENING_WORDS: usize = 12;
+const MOST_FOR_INTENT: usize = 20;
+const INTENT_WEIGHT: i32 = 160;
 
 /// Tools are known by their position in `names`.
 pub struct Index {
     /// `KEY<tab>JSON`, in the order of their keys' bytes.
     lines: &'static str,
     pub names: Vec<String>,
-    postings: Cache<Posting>,
-    links: Cache<Link>,
-    biases: Cache<i32>,
+    /// The lists of numbers that have been parsed, by key.
+    lists: Mutex<HashMap<String, Arc<[i32]>>>,
 }
-
-/// Lists that have been parsed, by key.
-type Cache<T> = std::sync::Mutex<HashMap<String, Arc<[T]>>>;
 
 impl Index {
     pub fn new(lines: &'static str) -> Self {
         Self {
             lines,
             names: get(lines, "names").unwrap_or_default(),
-            postings: Cache::default(),
-            links: Cache::default(),
-            biases: Cache::default(),
+            lists: Mutex::default(),
         }
     }
 
@@ -61,16 +54,20 @@ impl Index {
         let is_filler = |word: &&String| get(self.lines, &format!("lead {word}")) == Some(());
         let lead = words.iter().take_while(is_filler).count();
         // A long query has words enough, and loosely related ones would only add noise.
-        let least_share = 85.min(3 * words.len() as i32);
+        let least_share = 55.min(3 * words.len() as i32);
         let mut scores = vec![0; self.names.len()];
-        let mut shares: BTreeMap<usize, i32> = BTreeMap::new();
+        let mut shares: BTreeMap<i32, i32> = BTreeMap::new();
         for links in self.links(&words, lead) {
             let mut best = vec![0; scores.len()];
-            for &(term, weight, share) in links.iter().filter(|link| link.2 >= least_share) {
+            for &[term, share] in links.as_chunks().0 {
+                if share < least_share {
+                    continue;
+                }
                 let known = shares.entry(term).or_default();
                 *known = share.max(*known);
-                for &(tool, strength, _) in self.postings(term).iter() {
-                    let gain = weight * strength - best[tool];
+                for &[tool, points, _] in self.postings(term).as_chunks().0 {
+                    let tool = tool as usize;
+                    let gain = share * share / 100 * points - best[tool];
                     if gain > 0 {
                         best[tool] += gain;
                         scores[tool] += gain;
@@ -79,19 +76,23 @@ impl Index {
             }
         }
         for (term, share) in shares {
-            for &(tool, _, coverage) in self.postings(term).iter() {
-                scores[tool] += share * coverage;
+            for &[tool, _, coverage] in self.postings(term).as_chunks().0 {
+                scores[tool as usize] += share * coverage;
             }
         }
 
-        let bias = self.bias(&words[lead..]);
+        let intent = self.intent(&words, lead);
+        let biases = self.list("biases".into()).unwrap_or_default();
         let mut found: Vec<usize> = (0..scores.len()).filter(|&tool| scores[tool] > 0).collect();
-        found.sort_by_cached_key(|&tool| -(scores[tool] + bias[tool]));
+        found.sort_by_cached_key(|&tool| {
+            let (kind, bias) = (biases[2 * tool] as usize, biases[2 * tool + 1]);
+            -(scores[tool] + bias + INTENT_WEIGHT * intent.get(kind).unwrap_or(&0))
+        });
         found
     }
 
     /// What each word finds: alone, after the one before, and after the verb ("turn it off").
-    fn links(&self, words: &[String], lead: usize) -> Vec<Arc<[Link]>> {
+    fn links(&self, words: &[String], lead: usize) -> Vec<Arc<[i32]>> {
         let mut phrases = BTreeMap::new();
         for (at, word) in words.iter().enumerate() {
             let partners = [at.checked_sub(1), (lead + 1 < at).then_some(lead)];
@@ -100,38 +101,47 @@ impl Index {
                 .flatten()
                 .map(|other| format!("{} ", words[other]));
             for before in partners.chain([String::new()]) {
-                let find = |stem| self.list(&self.links, format!("word {before}{stem}"));
+                let find = |stem| self.list(format!("word {before}{stem}"));
                 phrases.insert(format!("{before}{word}"), stems(word).find_map(find));
             }
         }
         phrases.into_values().flatten().collect()
     }
 
-    fn postings(&self, term: usize) -> Arc<[Posting]> {
-        self.list(&self.postings, format!("term {term}"))
-            .unwrap_or_default()
+    fn postings(&self, term: i32) -> Arc<[i32]> {
+        self.list(format!("term {term}")).unwrap_or_default()
     }
 
-    /// The verb tells whether the query asks or acts, unless a later word changes it: "get rid".
-    fn bias(&self, words: &[String]) -> Arc<[i32]> {
-        let mood: Option<String> = words.split_first().and_then(|(verb, rest)| {
-            let phrases = rest.iter().map(|word| format!("lead {verb} {word}"));
-            phrases
-                .chain([format!("lead {verb}")])
-                .find_map(|key| get(self.lines, &key))
-        });
-        let key = format!("bias {}", mood.as_deref().unwrap_or("plain"));
-        self.list(&self.biases, key).unwrap_or_default()
+    /// What the query says for each kind of tool. A later word can change the verb: "get rid".
+    fn intent(&self, words: &[String], lead: usize) -> Vec<i32> {
+        let mut intent = Vec::new();
+        if words.len() > MOST_FOR_INTENT {
+            return intent;
+        }
+        let mut cues = BTreeSet::from(["any".to_owned()]);
+        for (at, word) in words.iter().take(OPENING_WORDS).enumerate() {
+            cues.insert(format!("hint {word}"));
+            if at == lead {
+                cues.insert(format!("lead {word}"));
+            } else if at > lead {
+                cues.insert(format!("lead {} {word}", words[lead]));
+            }
+        }
+        for row in cues.into_iter().filter_map(|cue| self.list(cue)) {
+            intent.resize(row.len(), 0);
+            for (sum, value) in intent.iter_mut().zip(row.iter()) {
+                *sum += value;
+            }
+        }
+        intent
     }
 
-    fn list<T: DeserializeOwned>(&self, cache: &Cache<T>, key: String) -> Option<Arc<[T]>> {
-        let mut cache = cache
-            .lock()
-            .unwrap_or_else(std::sync::PoisonError::into_inner);
+    fn list(&self, key: String) -> Option<Arc<[i32]>> {
+        let mut cache = self.lists.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(list) = cache.get(&key) {
             return Some(Arc::clone(list));
         }
-        let list: Vec<T> = get(self.lines, &key)?;
+        let list: Vec<i32> = get(self.lines, &key)?;
         Some(Arc::clone(cache.entry(key).or_insert(list.into())))
     }
 }

@@ -5,7 +5,7 @@
  * decides. A tool is off if any list says so.
  */
 export function disabledBy(lists: string[]): (name: string) => boolean {
-  const parsed = lists.map((list) =>
+  const parsed = lists.filter(Boolean).map((list) =>
     list.split(",").map((rule) => ({
       isOff: !rule.trim().startsWith("!"),
       pattern: rule.trim().replace(/^!+/, ""),

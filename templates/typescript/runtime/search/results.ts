@@ -65,6 +65,7 @@ export function search(
 /** A tool's exact name finds that tool first. */
 function ranked(index: Index, query: string): number[] {
   const named = index.names.indexOf(query.trim());
-  const others = index.rank(query).filter((tool) => tool !== named);
-  return named < 0 ? others : [named, ...others];
+  const found = index.rank(query);
+  if (named < 0) return found;
+  return [named, ...found.filter((tool) => tool !== named)];
 }
