@@ -255,13 +255,16 @@ impl<'a> Param<'a> {
 
     /// True when its own description has no word beyond its name.
     pub fn restates_name(&self) -> bool {
+        static FOR_SOME_CALLS: Phrases = Phrases::new("for-some-calls");
         let adds = |word: &Word| {
             (!word.class.is(Class::EMPTY)
                 || word.class.is(Class::READS | Class::WRITES | Class::FOREIGN))
                 && !self.words.has_stem(word.stem)
         };
         let restates = |prose: &Prose<'_>| !prose.words.iter().any(adds);
-        self.description.as_ref().is_some_and(restates) && self.choices().is_empty()
+        self.description.as_ref().is_some_and(restates)
+            && self.choices().is_empty()
+            && !self.says(&FOR_SOME_CALLS)
     }
 
     pub fn is_number(&self) -> bool {

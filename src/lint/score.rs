@@ -24,14 +24,17 @@ A part earns half of its points for being there, and the rest for its details:
 word that is particular to the tool and is not yet in its name or description.
 Words such as \"returns\" or \"data\" are not details.
 
-A sentence of filler costs 10 points, and a word of praise costs 3.
+A sentence of filler costs 10 points, and a word of praise costs 3. History, hedging
+and advertising earn nothing. An English description that shares no word with the
+tool's name or parameters loses 15 points.
 
 For a tool with parameters, the description is three quarters of the score. The
 rest is the share of parameters that are described. One whose description only
 repeats its name counts half.
 
 A tool scores at most 20 when its description is a stub, only repeats or
-contradicts its name, is the same as another tool's, or is abstract jargon.
+contradicts its name, is the same as another tool's, or is mostly jargon,
+abbreviations or praise.
 
 The score counts words and cannot tell whether they are true.
 `bob-mcp lint --verbose` shows what each sentence earned.
@@ -41,6 +44,8 @@ static RESULT: Phrases = Phrases::new("result");
 static ONLY_USE: Phrases = Phrases::new("only-use");
 static HINT_OF_USE: Phrases = Phrases::new("hint-of-use");
 static CONDITION: Phrases = Phrases::new("condition");
+static DIGRESSION: Phrases = Phrases::new("digression");
+const UNRELATED_COST: i32 = 15;
 const FILLER_COST: i32 = 10;
 const PRAISE_COST: i32 = 3;
 const MOST_USE_DETAILS: i32 = 6;
@@ -185,6 +190,10 @@ fn description(subject: &Subject<'_>) -> Score {
     for (index, sentence) in sentences
         .filter(|(index, it)| !is_vague && !fillers.contains(index) && it.kind != Kind::Heading)
     {
+        if DIGRESSION.is_match(&prose.lower[sentence.span.clone()]) {
+            score.add(0, "aside", text_of(sentence));
+            continue;
+        }
         let words = prose.words_of(sentence).iter();
         let words = words.filter(|word| is_detail(prose, word) && said.insert(word.stem));
         let words: Vec<&Word> = words.collect();
@@ -266,6 +275,10 @@ fn description(subject: &Subject<'_>) -> Score {
         .filter(|word| word.class.is(Class::PRAISE))
     {
         score.add(-PRAISE_COST, "praise", prose.word(word));
+    }
+    if score.total() > 0 && is_unrelated(subject) {
+        let text = "no word of the tool's name or parameters is in the description";
+        score.add(-UNRELATED_COST, "unrelated", text);
     }
     let missing = tallies.iter().filter(|tally| !tally.is_stated);
     score.missing = missing.map(|tally| tally.part).collect();
@@ -360,18 +373,59 @@ fn cap(subject: &Subject<'_>) -> Option<&'static str> {
         () if subject.server.twin_of(subject.tool).is_some() => {
             "another tool has the same description"
         }
-        () if is_jargon(subject) => "the description is abstract jargon",
+        () if abounds(subject, 4, 3, |word| word.class.is(Class::JARGON)) => {
+            "the description is abstract jargon"
+        }
+        () if is_shorthand(subject) => "the description is mostly abbreviations",
+        () if abounds(subject, 3, 4, |word| word.class.is(Class::PRAISE)) => {
+            "the description is mostly praise"
+        }
         () => return None,
     })
 }
 
-/// True when a third of the particular words are jargon.
-fn is_jargon(subject: &Subject<'_>) -> bool {
+/// True for `fewest` words of a kind, and one for every `share` words that are particular to the tool.
+fn abounds(
+    subject: &Subject<'_>,
+    fewest: usize,
+    share: usize,
+    is_of_kind: impl Fn(&Word) -> bool,
+) -> bool {
     let words = subject.description.words.iter();
-    let words = words.filter(|word| word.is_specific() && !subject.name.has_stem(word.stem));
-    let jargon = words
-        .clone()
-        .filter(|word| word.class.is(Class::JARGON))
-        .count();
-    jargon >= 4 && jargon * 3 >= words.count()
+    let words = words.filter(|word| !subject.name.has_stem(word.stem));
+    let found = words.clone().filter(|word| is_of_kind(word)).count();
+    found >= fewest && found * share >= words.filter(|word| word.is_specific()).count()
+}
+
+/// A text that opens with a verb, as "Converts USD to EUR, GBP or JPY" does, is no shorthand.
+fn is_shorthand(subject: &Subject<'_>) -> bool {
+    let prose = &subject.description;
+    let is_abbreviation = |word: &Word| {
+        let text = &prose.text[word.start..word.end];
+        word.class == Class::NONE && text.len() > 1 && !text.contains(char::is_lowercase)
+    };
+    prose.text.is_ascii()
+        && !prose
+            .words
+            .iter()
+            .take(2)
+            .any(|word| word.class.is(Class::ACTION))
+        && abounds(subject, 4, 3, is_abbreviation)
+}
+
+/// True when the description seems to be of some other tool, or of none.
+fn is_unrelated(subject: &Subject<'_>) -> bool {
+    let is_noun = |word: &&Word| !word.class.is(Class::EMPTY);
+    let texts = subject
+        .params
+        .iter()
+        .flat_map(|it| it.description.iter().chain([&it.words]));
+    let mut own = [subject.name]
+        .into_iter()
+        .chain(texts)
+        .flat_map(|it| &it.words)
+        .filter(is_noun);
+    subject.is_english
+        && subject.name.words.iter().filter(is_noun).count() > 1
+        && !own.any(|word| subject.description.has_stem(word.stem))
 }

@@ -180,12 +180,10 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     }
 }
 
-/// True for a parameter that has neither a `type` nor one of the `others`.
+/// True for a top-level parameter that has neither a `type` nor one of the `others`.
 fn is_untyped(schema: &Subschema<'_>, others: &[&str]) -> bool {
     let owner = schema.pointer.rsplit_once('/').map(|(owner, _)| owner);
-    let is_parameter = owner.is_some_and(|it| it.ends_with("/properties"))
-        && !schema.is_under(&["not", "if", "then", "else", "anyOf", "oneOf", "allOf"]);
-    is_parameter
+    owner == Some("/properties")
         && others
             .iter()
             .chain(&["type"])

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
-use crate::lint::prose::{Class, Mention, Prose, Stem, Word, mentions, stem};
+use crate::lint::prose::{Class, Mention, Prose, Stem, Word, is_listed, mentions, stem};
 use crate::lint::subject::Server;
 use crate::schema;
 use crate::spec::Tool;
@@ -17,7 +17,8 @@ pub static RULE: Rule = Rule {
     summary: "Two tools seem to do the same, and neither mentions the other",
     why: "Between `get_invoice` and `fetch_invoice` a model picks at random. The rule compares \
           names, the opening sentences of descriptions, and parameters, and takes synonyms for one \
-          word. Opposites, and a singular beside a plural, are not confusable. In a long list, a \
+          word. Opposites, a singular beside a plural, and a name with a word that the other tool \
+          never uses, are not confusable. In a long list, a \
           tool is compared with the 60 before it.",
     bad: "
 - name: get_invoice
@@ -63,7 +64,7 @@ struct Outline<'a> {
     name: Vec<Stem>,
     /// Those that say what the tool works on.
     nouns: Vec<Stem>,
-    is_plural: bool,
+    plurals: usize,
     sentence: &'a str,
     opening: Vec<Stem>,
     /// The start of the description, which may go past its opening sentence.
@@ -120,11 +121,10 @@ impl<'a> Outline<'a> {
             verb: verb.map(meaning),
             changes: verb.is_some_and(|verb| verb.class.is(Class::WRITES)),
             name: name.words.iter().map(meaning).collect(),
-            is_plural: name.has_any("batch bulk")
-                || nouns
-                    .clone()
-                    .next_back()
-                    .is_some_and(|it| name.word(it).ends_with('s')),
+            plurals: nouns
+                .clone()
+                .filter(|it| name.word(it).ends_with('s') || is_listed(name.word(it), "batch bulk"))
+                .count(),
             nouns: nouns.map(meaning).collect(),
             sentence: line[..end].trim_end_matches('.'),
             opening: meanings(end),
@@ -139,9 +139,9 @@ impl<'a> Outline<'a> {
         if is_same_call && self.opening.len() > 2 && self.sentence == other.sentence {
             return Some("opening sentences");
         }
-        if self.verb != other.verb || self.is_plural != other.is_plural {
+        if self.verb != other.verb || self.plurals != other.plurals {
             let is_mutual = || self.covers(&self.text, other) && other.covers(&other.text, self);
-            let both_read = !self.changes && !other.changes && self.is_plural == other.is_plural;
+            let both_read = !self.changes && !other.changes && self.plurals == other.plurals;
             return (is_same_call && self.params.len() > 2 && both_read && is_mutual())
                 .then_some("purpose and parameters");
         }
@@ -150,32 +150,19 @@ impl<'a> Outline<'a> {
         if self.name == other.name || is_reversed {
             return Some("names");
         }
-        let covers = [
-            self.covers(&self.opening, other),
-            other.covers(&other.opening, self),
-        ];
-        if covers == [false; 2] || self.opening.is_empty() {
+        // A word of one name that the other tool never uses is what tells the two apart.
+        let is_mutual = self.covers(&self.opening, other) && other.covers(&other.opening, self);
+        if !is_mutual || !is_same_call || self.opening.is_empty() {
             return None;
         }
-        let words = shared(&self.opening, &other.opening);
-        let (fewer, more) = sorted(self.opening.len(), other.opening.len());
-        let params = shared(&self.params, &other.params);
-        let (fewest, most) = sorted(self.params.len(), other.params.len());
-        let is_same_thing = self.nouns.last() == other.nouns.last()
-            || [self, other]
-                .iter()
-                .any(|it| it.nouns.is_empty() && it.name.len() == 1);
-        let is_mutual = covers == [true; 2];
-        if is_same_thing
-            && (is_mutual && words * 2 >= fewer || params == fewest && words * 2 >= more)
+        let fewer = self.opening.len().min(other.opening.len());
+        if self.nouns.last() == other.nouns.last()
+            && shared(&self.opening, &other.opening) * 2 >= fewer
         {
-            Some("purpose")
-        } else {
-            let is_alike =
-                is_mutual && is_same_call && fewest > 2 && shared(&self.nouns, &other.nouns) == 0
-                    || fewest >= 5 && words * 3 >= fewer && params * 5 >= most * 4;
-            is_alike.then_some("purpose and parameters")
+            return Some("purpose");
         }
+        (self.params.len() > 2 && shared(&self.nouns, &other.nouns) == 0)
+            .then_some("purpose and parameters")
     }
 
     /// True when this tool's name and its `words` have every noun of the other's name.
@@ -194,8 +181,4 @@ impl<'a> Outline<'a> {
 
 fn shared<T: PartialEq>(a: &[T], b: &[T]) -> usize {
     a.iter().filter(|it| b.contains(it)).count()
-}
-
-fn sorted(a: usize, b: usize) -> (usize, usize) {
-    (a.min(b), a.max(b))
 }

@@ -50,6 +50,14 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     let default = param.get("default").filter(|value| {
         !value.is_null() && !value.is_array() && !value.is_object() && *value != ""
     })?;
+    if is_outside_range(param, default) {
+        let message = format!("the default of {{}}, {default}, is outside the range in its text");
+        return Some(
+            param
+                .finding(&message, "say what the default means, or remove it")
+                .note(),
+        );
+    }
     param.statements().find_map(|said| {
         let lower = &said.prose.lower;
         let lead = said.lead.trim_matches([' ', ',', '`']);
@@ -90,6 +98,35 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             .about(param.path()),
         )
     })
+}
+
+/// True for a number that the one range in a text leaves out, and that no text explains.
+fn is_outside_range(param: &Param<'_>, default: &Value) -> bool {
+    let Some(number) = default.as_f64() else {
+        return false;
+    };
+    let is_outside = |prose: &Prose<'_>| match &claims::bounds(prose)[..] {
+        [low, high]
+            if low.is_in_range
+                && !low
+                    .found
+                    .after()
+                    .trim_start()
+                    .starts_with(|c: char| c.is_alphabetic() || c == '%') =>
+        {
+            !(low.number..=high.number).contains(&number)
+        }
+        _ => false,
+    };
+    let explains = |prose: &Prose<'_>| {
+        prose.has_any("default")
+            || prose
+                .words
+                .iter()
+                .any(|it| prose.word(it).parse() == Ok(number.abs()))
+    };
+    !param.statements().any(|it| explains(it.prose))
+        && param.statements().any(|it| is_outside(it.prose))
 }
 
 /// Whether a stated default is the schema's. `None` when the words are not a value of its kind.

@@ -112,13 +112,15 @@ fn overwrites(subject: &Subject<'_>) -> Option<Finding> {
             && subject
                 .name
                 .has_any("file document workbook presentation note");
+    let is_file = |param: &Param<'_>| param.ends_with("path filename filepath file");
+    let is_output = |param: &Param<'_>| param.words.has_any("output out save dest destination");
+    let writes = writes && !subject.arguments().any(|it| is_file(it) && is_output(it));
     let is_target = |param: &&Param<'_>| {
-        param.ends_with("path filename filepath file")
+        is_file(param)
             && !param
                 .statements()
                 .any(|it| it.prose.has_any("directory folder collection"))
-            && (writes && !param.words.has_any("input source")
-                || param.words.has_any("output out save dest destination"))
+            && (writes && !param.words.has_any("input source") || is_output(param))
     };
     let message = "nothing says whether a file that is already at {} is overwritten";
     let finding = group(

@@ -15,7 +15,8 @@ pub static RULE: Rule = Rule {
     summary: "The text offers a value that the `enum` refuses",
     why: "The model sends the value that it read about, and the call is refused. The rule reads \
           lists of values, quoted examples and stated defaults. It also speaks when a list that \
-          claims to be complete leaves out a value of the `enum`. Another letter case is a note.",
+          claims to be complete leaves out a value of the `enum`. Another letter case is a note. \
+          A value with a stray space at either end is reported too.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -41,6 +42,14 @@ static DEFAULT: Phrases = Phrases::new("default");
 const MOST_COMPARED: usize = 64;
 
 fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    let mut texts = param.choices().iter().filter_map(|it| it.as_str());
+    if let Some(value) = texts.find(|it| it.trim() != *it && it.contains(char::is_alphanumeric)) {
+        let message = format!(
+            "the `enum` of {{}} has white space before or after `{}`",
+            excerpt(value.trim())
+        );
+        return Some(param.finding(&message, "remove the white space"));
+    }
     param.choices().first().and(param.statements().next())?;
     let plain = |words: &str| {
         words

@@ -42,7 +42,7 @@ const FREE: &str = "id ids name path file url uri query text content date time k
     expression value currency chain language country locale symbol version region bounds owner fields duration timeout";
 
 fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
-    if let Some(finding) = codes(param) {
+    if let Some(finding) = codes(param).or_else(|| operations(subject, param)) {
         return Some(finding);
     }
     let is_text_list = param.get("items").is_some_and(|items| {
@@ -83,6 +83,31 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             false => finding.note(),
         })
     })
+}
+
+/// The values of an `action`, as the heads of a list in the tool's description.
+fn operations(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    if !param.is_selector() || !param.is_free_text() || !param.remarks.is_empty() {
+        return None;
+    }
+    let is_parameter = |value: &&str| subject.params.iter().any(|it| it.name == *value);
+    let is_deed = |value: &&str| Prose::new(value).has(Class::ACTION);
+    let offer = claims::offers(&subject.description)
+        .into_iter()
+        .find(|it| {
+            it.is_bulleted
+                && it.values.len() > 1
+                && it.values.iter().any(is_deed)
+                && !it.values.iter().any(is_parameter)
+        })?;
+    let message = format!("`{}` lists its values only in prose", excerpt(param.name));
+    let help = format!("add an `enum` with {}", listing(&offer.values));
+    Some(
+        Finding::new(param.place(), message, help)
+            .on_key()
+            .about(param.path())
+            .note(),
+    )
 }
 
 /// Numbers that each stand for a choice, as in "0: by road, 1: on foot".

@@ -71,11 +71,12 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     let is_partial = |said: Statement<'_, '_>| said.prose.has_any("etc g eg example such like");
     if param.statements().any(is_partial) && offers.iter().all(|offer| !offer.is_closed) {
         let message = "{} has no `enum`, and the text gives only some of its values";
-        return Some(
-            param
-                .finding(message, "add an `enum`, or say where the rest are listed")
-                .note(),
-        );
+        let help = "add an `enum`, or say where the rest are listed";
+        // Examples are the right way to describe a set that is large or keeps growing.
+        let is_small = (param.names_choice() || param.ends_with("policy"))
+            && !param.ends_with("category categories sort")
+            && !param.words.has_any("file resource node");
+        return is_small.then(|| param.finding(message, help).note());
     }
     let gives_values = |said: Statement<'_, '_>| {
         let text = said.prose.text;
@@ -100,6 +101,23 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         return None;
     }
     // The tool's description may give the values without naming the parameter.
+    let nearby = claims::offers(&subject.description);
+    let is_of_values = |offer: &claims::Offer<'_>| {
+        (offer.is_quoted || offer.is_bulleted || offer.is_closed)
+            && offer.values.len() > 1
+            && !offer
+                .values
+                .iter()
+                .any(|value| subject.params.iter().any(|it| it.name == *value))
+    };
+    if nearby.iter().any(is_of_values)
+        || subject
+            .description
+            .text
+            .contains(&format!("{}=", param.name))
+    {
+        return None;
+    }
     let is_sure = subject.is_english
         && param.is_choice()
         && param.is_required
@@ -108,7 +126,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         && !param
             .statements()
             .any(|said| said.prose.text.contains([':', '(']))
-        && claims::offers(&subject.description)
+        && nearby
             .iter()
             .all(|offer| offer.words.contains(" and ") && !offer.is_quoted);
     let message = "nothing says which values {} takes";

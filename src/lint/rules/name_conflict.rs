@@ -1,3 +1,5 @@
+use serde_json::Value;
+
 use super::effects_missing::runs_anything;
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
@@ -5,6 +7,7 @@ use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::params::Param;
 use crate::lint::prose::{Class, Phrases, Prose, Word, is_listed, stem};
 use crate::lint::subject::Subject;
+use crate::schema::properties;
 
 pub static RULE: Rule = Rule {
     name: "name-conflict",
@@ -74,11 +77,11 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 .note(),
         );
     }
-    found.extend(
-        subject.params.iter().filter_map(|param| {
-            copied_text(subject, param).or_else(|| other_thing(subject, param))
-        }),
-    );
+    found.extend(subject.params.iter().filter_map(|param| {
+        copied_text(subject, param)
+            .or_else(|| shared_text(subject, param))
+            .or_else(|| other_thing(subject, param))
+    }));
 }
 
 /// The opening verb of a tool that is named as a reader and changes or runs something.
@@ -101,7 +104,8 @@ fn copied_text(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         param.description.as_ref()?,
         subject.name.word(subject.name.first_verb()?),
     );
-    let [.., to, last] = prose.words[..] else {
+    let end = prose.text.find(". ").unwrap_or(prose.text.len());
+    let [.., to, last] = prose.words[..prose.words.partition_point(|it| it.start < end)] else {
         return None;
     };
     let group = |verb: &str| {
@@ -128,6 +132,33 @@ fn copied_text(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         )
         .on_words(words)
     })
+}
+
+/// A text that a tool which only reads shares with the tool whose change it speaks of.
+fn shared_text(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
+    static WILL_CHANGE: Phrases = Phrases::new("will-change");
+    const MOST_COMPARED: usize = 200;
+    let reads = subject.name_verb().is(Class::READS) && !subject.name.has(Class::WRITES);
+    let prose = param.description.as_ref().filter(|_| reads)?;
+    let found = WILL_CHANGE.matches(&prose.lower).next()?;
+    let tools = subject.server.spec.tools.iter().zip(&subject.server.names);
+    let (source, _) = tools.take(MOST_COMPARED).find(|(tool, name)| {
+        name.has_any(found.captured()) && has_text(&tool.input_schema, prose.text)
+    })?;
+    let message = format!(
+        "the text of {{}} says \"{}\", as if copied from `{}`",
+        excerpt(&prose.text[found.span()]),
+        excerpt(&source.name)
+    );
+    Some(
+        param
+            .finding(&message, "describe what this tool does with it")
+            .note(),
+    )
+}
+
+fn has_text(schema: &Value, text: &str) -> bool {
+    schema["description"] == text || properties(schema).any(|(_, inner)| has_text(inner, text))
 }
 
 /// A parameter whose text is about its opposite, or about another thing's ID.

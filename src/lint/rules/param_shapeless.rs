@@ -2,6 +2,7 @@ use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::Finding;
 use crate::lint::params::{Param, group};
+use crate::lint::prose::Prose;
 use crate::lint::subject::Subject;
 use crate::schema;
 
@@ -10,7 +11,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Note,
     summary: "An object does not say which keys it takes",
     why: "With no `properties` and no `examples`, the model has to invent the object's shape, and \
-          nothing refuses a wrong one. Maps of free pairs, such as headers, are spared.",
+          nothing refuses a wrong one. The same goes for JSON inside a string. \
+          Maps of free pairs, such as headers, are spared.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -36,6 +38,13 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     });
     let message = "nothing says which keys or items go in {}";
     found.extend(group(bare, message, "add `properties`, or show an example"));
+    let encoded = subject.arguments().filter(|it| is_bare_json(subject, it));
+    let message = "nothing says which keys go in the JSON of {}";
+    found.extend(group(
+        encoded,
+        message,
+        "make it an object with `properties`, or show an example",
+    ));
     // An example shows one shape, and the model cannot tell which others there are.
     let needed = hinted
         .into_iter()
@@ -63,4 +72,18 @@ fn is_open(subject: &Subject<'_>, param: &Param<'_>) -> bool {
         && !param
             .statements()
             .any(|it| it.prose.has_any("arbitrary any pair"))
+}
+
+/// True for a string whose texts say little more than that it holds JSON.
+fn is_bare_json(subject: &Subject<'_>, param: &Param<'_>) -> bool {
+    const MOST_WORDS: usize = 8;
+    let is_bare = |prose: &Prose<'_>| {
+        prose.words.len() <= MOST_WORDS && !prose.text.contains(['{', '[', ':', ','])
+    };
+    param.ends_with("body payload query params parameters options config settings")
+        && param.is_free_text()
+        && param.statements().any(|it| it.prose.has_any("json"))
+        && param.statements().all(|it| is_bare(it.prose))
+        && !param.shows_example()
+        && !subject.description.text.contains('{')
 }

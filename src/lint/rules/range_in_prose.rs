@@ -50,7 +50,10 @@ fn upper(param: &Param<'_>) -> Option<Finding> {
     if param.has_any(&[keyword, "exclusiveMaximum", "enum", "const", "pattern"]) {
         return None;
     }
-    if keyword == "maxItems" && param.says(&FIXED_LENGTH) {
+    // A length in the text of nested lists, or of named choices, is about something else.
+    let is_flat =
+        || param.choices().is_empty() && param.get("items").is_none_or(|it| it["type"] != "array");
+    if keyword == "maxItems" && is_flat() && param.says(&FIXED_LENGTH) {
         let message = "only the text says how many items {} takes";
         return Some(
             param

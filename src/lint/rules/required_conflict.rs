@@ -2,7 +2,7 @@ use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::params::{Param, Statement};
-use crate::lint::prose::{Match, Phrases, Prose};
+use crate::lint::prose::{Match, Phrases, Prose, mentions};
 use crate::lint::subject::Subject;
 use crate::schema;
 
@@ -37,6 +37,7 @@ pub static RULE: Rule = Rule {
 static OPTIONAL: Phrases = Phrases::new("optional");
 static REQUIRED: Phrases = Phrases::new("required");
 static CONDITIONAL: Phrases = Phrases::new("conditionally-required");
+static OPTIONAL_BEFORE: Phrases = Phrases::new("optional-before");
 static ABSENT: Phrases = Phrases::new("absent");
 static OPTIONAL_LIST: Phrases = Phrases::new("optional-list");
 static REQUIRED_LIST: Phrases = Phrases::new("required-list");
@@ -89,10 +90,17 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             );
         is_absent.then(|| (said.place(), param.name.to_owned()))
     };
+    let in_passing = || {
+        let text = Some(subject.description.text)
+            .filter(|it| param.is_required && param.is_top_level() && it.contains("ptional"))?;
+        mentions(text).find(|it| it.name == param.name && it.is_in(&OPTIONAL_BEFORE))?;
+        Some((Place::DESCRIPTION, param.name.to_owned()))
+    };
     let (place, words) = param
         .statements()
         .find_map(in_statement)
         .or_else(in_list)
+        .or_else(in_passing)
         .or_else(|| param.statements().find_map(in_absence))?;
     let is_excused = if param.is_required {
         // A strict schema requires every property, and takes `null` for one that is left out.

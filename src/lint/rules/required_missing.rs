@@ -2,7 +2,7 @@ use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::params::{Param, group};
-use crate::lint::prose::{Class, Phrases, Prose, is_listed};
+use crate::lint::prose::{Class, Phrases, Prose, is_listed, mentions};
 use crate::lint::subject::Subject;
 use crate::schema;
 
@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
     why: "A model leaves out what the schema lets it leave out. The rule speaks when the ID or the \
           text that a tool works on is optional and no text says why; when only the text says that \
           one of several parameters is needed; when an `action` decides which parameters are \
-          needed; when an update requires fields that the caller may not want to change; and when \
+          needed and no text says how; when an update requires fields that the caller may not want to change; and when \
           an object is required and all its fields are optional.",
     bad: "
 - name: delete_invoice
@@ -33,6 +33,7 @@ pub static RULE: Rule = Rule {
 const EXCUSES: &str =
     "optional optionally default omit omitted if either filter current instead empty blank";
 static ONE_OF: Phrases = Phrases::new("one-of-several");
+static FOR_SOME_CALLS: Phrases = Phrases::new("for-some-calls");
 static CONDITIONAL: Phrases = Phrases::new("required-for");
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
@@ -73,11 +74,12 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         selector.filter(|it| it.choices().len() != 1 && optional().count() > 0)
     {
         let message = format!(
-            "`{}` picks one of several operations, and the schema does not say which of them need {{}}",
+            "`{}` picks one of several operations, and nothing says which of them need {{}}",
             excerpt(selector.name)
         );
         let help = "make a tool for each operation, or list what each one needs";
-        found.extend(group(optional(), &message, help));
+        let unexplained = optional().filter(|it| !is_assigned(subject, selector, it));
+        found.extend(group(unexplained, &message, help));
     } else {
         let (help, is_free) = (
             "require what is needed, or say what happens without it",
@@ -88,11 +90,14 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             false => "the tool seems to need {}, which the schema does not require",
         };
         let needed = optional().filter(|it| {
-            is_free && !it.has_type("boolean") && !it.ends_with("limit offset page")
+            is_free
+                && !is_excused(it)
+                && !it.has_type("boolean")
+                && !it.ends_with("limit offset page")
                 || is_needed(subject, it)
         });
         found.extend(group(needed, message, help));
-        let message = "only the text says when {} is required";
+        let message = "only the text says when a call needs {}";
         let help = "make a tool for each case, or refuse a call without it with a clear error";
         found.extend(group(
             optional().filter(|it| it.says(&CONDITIONAL)),
@@ -119,6 +124,29 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     ));
 }
 
+/// True when some text says which of the `selector`'s operations take `param`.
+fn is_assigned(subject: &Subject<'_>, selector: &Param<'_>, param: &Param<'_>) -> bool {
+    let names_operation = |text: &str| {
+        let mut operations = selector.choices().iter().filter_map(|it| it.as_str());
+        operations.any(|it| text.contains(it))
+    };
+    let explains = |prose: &Prose<'_>| prose.has(Class::FOREIGN) || names_operation(prose.text);
+    let names_param = |prose: &Prose<'_>| mentions(prose.text).any(|it| it.name == param.name);
+    param.says(&FOR_SOME_CALLS)
+        || is_excused(param)
+        || param.statements().any(|said| explains(said.prose))
+        || selector
+            .description
+            .iter()
+            .chain([&subject.description])
+            .any(names_param)
+}
+
+/// True when the schema or a text says what happens without `param`.
+fn is_excused(param: &Param<'_>) -> bool {
+    !param.schema["default"].is_null() || param.statements().any(|it| it.prose.has_any(EXCUSES))
+}
+
 /// True for a tool whose schema seems to have been lost.
 fn takes_nothing(subject: &Subject<'_>) -> bool {
     let verb = subject.name.first_verb().map(|it| subject.name.word(it));
@@ -133,23 +161,29 @@ fn takes_nothing(subject: &Subject<'_>) -> bool {
 fn requires_nothing(subject: &Subject<'_>) -> bool {
     const SUBJECTS: &str =
         "id query url path name text content title prompt code sql command symbol keyword address";
-    let is_unexcused = |param: &Param<'_>| {
-        param.schema["default"].is_null() && !param.statements().any(|it| it.prose.has_any(EXCUSES))
-    };
     let is_subject = |param: &Param<'_>| {
         let is_noun = param
             .words
             .words
             .iter()
             .all(|it| subject.name.has_stem(it.stem));
-        is_unexcused(param)
+        !is_excused(param)
             && (param.ends_with(SUBJECTS)
                 || subject.name.has_any("delete cancel remove")
                 || is_noun && subject.name_verb().is(Class::WRITES))
     };
+    // The later parameters of a tool that reads are filters, and those of an update are changes.
+    let makes = subject.name_verb().is(Class::WRITES) && !subject.name.has_any("update");
+    let leading = if makes { 3 } else { 1 };
+    if subject.name.has_any("search") && subject.arguments().count() > 2
+        || subject.name.has_any("update") && !subject.arguments().any(|it| it.ends_with("id"))
+    {
+        return false;
+    }
     !subject.arguments().any(|param| param.is_required)
         && !subject.name.has_any("list all")
-        && subject.arguments().take(3).any(is_subject)
+        && subject.arguments().take(leading).any(is_subject)
+        && !subject.description.has_any("list browse all if")
         && !subject
             .description
             .has_any("optional optionally omit omitted required neither")
@@ -159,7 +193,7 @@ fn requires_nothing(subject: &Subject<'_>) -> bool {
 
 /// True for the optional ID of the thing that the tool is named after.
 fn is_needed(subject: &Subject<'_>, param: &Param<'_>) -> bool {
-    let is_excused = |prose: &Prose<'_>| {
+    let excuses = |prose: &Prose<'_>| {
         !prose.may_be_english() || prose.has_any(EXCUSES) || prose.has_any("or required")
     };
     let thing = param
@@ -180,7 +214,7 @@ fn is_needed(subject: &Subject<'_>, param: &Param<'_>) -> bool {
         && !subject
             .description
             .has_any("optional optionally default omit either current")
-        && !param.statements().any(|said| is_excused(said.prose))
+        && !param.statements().any(|said| excuses(said.prose))
 }
 
 fn is_empty_wrapper(subject: &Subject<'_>, param: &Param<'_>) -> bool {

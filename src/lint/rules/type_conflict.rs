@@ -37,6 +37,8 @@ static SAYS_THIRD_VALUE: Phrases = Phrases::new("says-third-value");
 static SAYS_TYPE_TEXT: Phrases = Phrases::new("says-text");
 static SHOWS_STRUCTURE: Phrases = Phrases::new("shows-structure");
 static SAYS_JSON_TEXT: Phrases = Phrases::new("says-json-text");
+static SAYS_ONE_OR_MANY: Phrases = Phrases::new("says-one-or-many");
+static SHOWS_UNIT: Phrases = Phrases::new("shows-unit");
 static SAYS_JSON: Phrases = Phrases::new("says-json");
 static SAYS_ENCODED: Phrases = Phrases::new("says-encoded");
 
@@ -75,6 +77,7 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     let meant = match () {
         () if schema::types(param.inner).any(|it| it != own && it != "null") => return None,
         () if own == "array" && param.says(&SAYS_SEPARATED) => "one string with separators",
+        () if own == "array" && param.says(&SAYS_ONE_OR_MANY) => "a single value as well",
         () if own == "object" && param.says(&SAYS_JSON_TEXT) => "a string of JSON",
         () if own == "boolean" && param.says(&SAYS_THIRD_VALUE) => {
             "other values than true and false"
@@ -87,6 +90,7 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             "several values, with no separator"
         }
         () if param.says(&SAYS_BOOLEAN) || is_flag() => "a boolean",
+        () if param.says(&SHOWS_UNIT) || has_word_default(param) => return None,
         () if param.says(&SAYS_NUMBER)
             || param.statements().count() > 0 && param.ends_with(NUMBERS) =>
         {
@@ -100,4 +104,9 @@ fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     );
     let help = "make the two agree: models make mistakes when they write one type inside another";
     Some(param.finding(&message, help).note())
+}
+
+fn has_word_default(param: &Param<'_>) -> bool {
+    let default = param.get("default").and_then(|it| it.as_str());
+    default.is_some_and(|it| it.contains(char::is_alphabetic))
 }

@@ -3,7 +3,7 @@ use foldhash::HashSet;
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
 use crate::lint::finding::{Finding, excerpt};
-use crate::lint::prose::{Class, Mention, Phrases, Prose, Word};
+use crate::lint::prose::{Class, Mention, Phrases, Prose, Word, is_listed};
 use crate::lint::subject::{Server, Subject, text_place};
 use crate::text::closest;
 
@@ -13,7 +13,8 @@ pub static RULE: Rule = Rule {
     summary: "The text sends the model to a tool that does not exist",
     why: "The model tries the tool that it was told to use, fails, and often gives up. This is \
           usually left over from a rename. The rule needs the text to call the name a tool, or to \
-          say \"use\" or \"call\" before a name that is built like those of the server's tools.",
+          say \"use\" or \"call\" before a name that is built like those of the server's tools. \
+          A tool that the text says is not always there is a note.",
     bad: "
 - name: get_invoice
   description: Reads one invoice. Use search_invoices to find its number.
@@ -33,6 +34,7 @@ static CALLED_TOOL: Phrases = Phrases::new("called-tool");
 static LEADS_TO_TOOL: Phrases = Phrases::new("leads-to-tool");
 static CALLS_THE_TOOL: Phrases = Phrases::new("calls-the-tool");
 static NOT_A_TOOL: Phrases = Phrases::new("not-a-tool");
+static MAY_BE_ABSENT: Phrases = Phrases::new("may-be-absent");
 const MOST_REPORTED: usize = 20;
 const MOST_COMPARED: usize = 200;
 
@@ -79,7 +81,11 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             let finding = Finding::new(text_place(param), message, help)
                 .on_words(name)
                 .about(name);
-            found.push(finding.suggest(near));
+            found.push(
+                finding
+                    .suggest(near)
+                    .note_unless(!mention.is_in(&MAY_BE_ABSENT)),
+            );
         }
     }
 }
@@ -113,6 +119,9 @@ fn is_built_like_tool(server: &Server<'_>, name: &str) -> bool {
     let starts_alike = |own: &Prose<'_>| own.words[0].stem == first.stem;
     // `read_only` and `sign-in` are phrases.
     if prose.words.len() == 2 && last.class.is(Class::FUNCTION | Class::NEED) {
+        false
+    } else if is_listed(prose.word(&last), "id ids uuid") && !first.class.is(Class::GENERIC) {
+        // `import_id` is a value, even beside a tool named `import_file`.
         false
     } else if !is_verb(&first) {
         prose.words.iter().any(is_verb) && tools().any(starts_alike)

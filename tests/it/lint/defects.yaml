@@ -226,6 +226,8 @@ confusable-tools:
     - { name: get_sheep, sibling: { name: fetch_sheep, description: Counts wool. } }
     - { name: removeSheep, sibling: { name: sheep_delete, description: Counts wool. } }
   spared:
+    - { name: remove_sheep_from_pen, description: Removes a sheep from a pen., sibling: { name: delete_pen, description: Deletes a pen. } }
+    - { name: get_pens_size, sibling: { name: get_pen_size, description: Counts wool. } }
     - { name: create_pen, description: Creates a pen., sibling: { name: create_pen_gate, description: Creates a gate in a pen. } }
     - { name: resolve_sheep, sibling: { name: unresolve_sheep, description: Counts wool. } }
     - { name: get_lamb, sibling: { name: get_lambs, description: Counts wool. } }
@@ -242,6 +244,7 @@ param-undescribed:
     - { param: { $ref: "#/$defs/Crop" }, input: { $defs: { Crop: { type: string, description: Name of the crop. } } } }
 default-conflict:
   caught:
+    - { param: { type: integer, default: 0, description: Which scale (1-4). } }
     - { param: { type: integer, default: 25 }, append: "If planted is omitted, 50 is used." }
     - { param: { type: string, default: wheat }, append: "The default planted is `rye`." }
     - param: { type: string, description: Currency. Falls back to USD., default: EUR }
@@ -271,6 +274,7 @@ default-conflict:
     - param: { type: string, enum: [asc, desc], default: asc, description: Order; desc by default. }
     - { param: { type: integer, default: 50, description: Rows to read. }, append: "`planted` defaults to 10." }
   spared:
+    - { param: { type: integer, default: 0, description: "Which scale (1-4), or 0 for all." } }
     - param: { type: integer, default: 30000, description: Time to wait. Defaults to 30 seconds. }
     - param: { type: integer, default: 1000, description: "Rows to read (default: 1,000)." }
     - param: { type: integer, default: 0, description: Rows to read (0 for default of 100). }
@@ -280,6 +284,7 @@ default-conflict:
     - param: { type: string, default: "doc:", description: "If unsure, use the default prefix." }
 required-conflict:
   caught:
+    - { append: Finds it by farm and optionally planted name., param: { type: string }, required: true }
     - { param: { type: string }, append: "Optional: farm. Required parameters: planted." }
     - { param: { type: string }, append: "You must supply `planted`; nothing works without it." }
     - { param: { type: string }, required: true, append: "The planted parameter is optional." }
@@ -314,6 +319,7 @@ required-conflict:
     - { param: { type: string, description: Name of the crop. }, append: Either `url` or `planted` is required. }
 enum-conflict:
   caught:
+    - { param: { type: string, enum: [wheat, " rye"], description: The crop. } }
     - { param: { type: string, enum: [wheat, rye] }, append: 'Set planted to "oats" for spring crops.' }
     - { param: { type: string, enum: [wheat, rye] }, append: "planted can be wheat, rye or oats." }
     - param: { type: string, description: "Crops:\n- wheat\n- rye\n- oats", enum: [wheat, rye, barley] }
@@ -426,6 +432,7 @@ unknown-tool:
     - Requires an ID returned by create_pasture.
     - param: { type: string, description: "An ID, as `list_pastures` returns it." }
   spared:
+    - { append: Poll with the import_id from the upload., sibling: { name: import_wool, description: Counts wool. } }
     - Sorts them using release_date, with retry_count as a tie-breaker.
     - Needs the `read_fields` OAuth scope.
     - Fails with `order_not_found` for a sold crop.
@@ -523,6 +530,8 @@ param-format:
     - input: { properties: { timeout_ms: { type: integer, description: How long to wait. } } }
 name-conflict:
   caught:
+    - { name: delete_pen, description: Deletes a pen., input: { properties: { pen_id: { type: string, description: The pen to update. Starts with pen_. } } } }
+    - { name: get_pen, description: Reads a pen., param: { description: Where the pen will be created. }, sibling: { name: create_pen, inputSchema: { properties: { planted: { description: Where the pen will be created. } } } } }
     - { name: delete_pen, description: Creates a pen for lambs. }
     - input: { properties: { pen_id: { type: string, description: The pen to delete. } } }
     - { name: unlock_gate, description: Locks the farm's gate. }
@@ -542,15 +551,21 @@ required-missing:
     - { input: { required: [action], properties: { action: { enum: [weigh, move] }, barn: { type: string } } } }
     - { name: get_pen_log, input: { required: [farm], properties: { penId: { type: string, description: Whose log. } } } }
     - { name: delete_pen, input: { properties: { pen_id: { type: string, description: The pen to take down. } } } }
+  spared:
+    - { input: { required: [action], properties: { action: { enum: [weigh, move] }, barn: { type: string, description: Where to move it. }, farm: { description: "Whose it is (for weighing)." } } } }
+    - { name: get_guides, input: { properties: { query: { type: string, description: Words to look for. } } } }
 unknown-key:
   caught: [{ param: { type: string, description: The crop., optional: true } }]
   spared: [{ param: { type: string, description: The crop., nullable: true, x-order: 1 } }]
 type-conflict:
   caught:
+    - { param: { type: array, items: { type: string }, description: A crop or a list of crops. } }
     - param: { type: boolean, description: "Whether it is dry (1 if yes, 0 if no)." }
     - param: { type: array, items: { type: string }, description: Comma-separated crops. }
     - param: { type: string, description: Whether to round the weights. }
     - param: { type: string, description: Options as a JSON string. }
+  spared:
+    - { input: { properties: { days: { type: string, default: 1d, description: How far to look. } } } }
 effects-missing:
   caught:
     - { name: sell_harvest, description: Sells the grain on the exchange. }
@@ -562,6 +577,7 @@ effects-missing:
     - { name: delete_pen, description: Deletes a pen and its records. This cannot be undone. }
 enum-in-prose:
   caught:
+    - { append: "It can:\n- list: all pens\n- move: one sheep", input: { properties: { action: { type: string, description: What to do. } } } }
     - param: { type: integer, description: "Scale to read (0: barn, 1: field, 2: mill)" }
     - param: { type: array, items: { type: string }, description: "Valid values are wheat, rye, oats." }
     - param: { type: string, description: "One of: open, closed." }
@@ -577,6 +593,7 @@ enum-missing:
     - param: { type: integer, enum: [1, 2, 3], description: Which scale to read. }
     - input: { properties: { crop_type: { type: string, description: "Which crop (wheat, rye, etc.)" } } }
   spared:
+    - { append: "Takes 'weigh' or 'move'.", input: { properties: { action: { type: string, description: What to do. } } } }
     - param: { type: integer, enum: [1, 2], description: "Which scale: 1 is the barn, 2 the mill." }
 example-conflict:
   caught:
@@ -589,3 +606,6 @@ deprecated:
     - { description: "Deprecated: weighs the last harvest." }
   spared:
     - Leaves out deprecated crops.
+param-shapeless:
+  caught:
+    - { input: { properties: { body: { type: string, description: JSON request body } } } }

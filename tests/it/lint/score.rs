@@ -199,3 +199,16 @@ fn other_languages_draw_no_finding_and_are_scored() {
         );
     }
 }
+
+#[test]
+fn a_plain_description_beats_advertising_history_shorthand_and_another_subject() {
+    let plain = points("weigh_silo", "Weighs one silo. Returns the tonnes.");
+    for poor in [
+        "A stunning, effortless and revolutionary way for farmers to know a silo, harvest after harvest.",
+        "Silos have long been hard to weigh, tall and dusty. This began as a hobby project in a barn.",
+        "PLC RTU poll via MBAP, LC ADC regs on the silo HMI.",
+        "Returns the closing price of a share.",
+    ] {
+        assert!(points("weigh_silo", poor) < plain, "{poor}");
+    }
+}
