@@ -153,3 +153,21 @@ pub fn files_below(folder: &Path) -> Vec<PathBuf> {
         .filter(|path| path.is_file())
         .collect()
 }
+
+/// Writes the project `s` from a spec, without building it.
+fn create(sandbox: &Sandbox, language: Language, spec: &str, flags: &[&str]) {
+    sandbox.write("spec.yaml", spec);
+    let new = [
+        "new",
+        "s",
+        "--spec",
+        "spec.yaml",
+        "--dir",
+        ".",
+        "--no-lint",
+        "--no-build",
+        "--lang",
+        language.name,
+    ];
+    sandbox.run(&[&new, flags].concat()).status(0);
+}

@@ -27,22 +27,13 @@ tools:
 "#;
 const SECRET: &str = "hunter-2-secret";
 
-fn depot(sandbox: &Sandbox, language: &str) {
-    sandbox.write("spec.yaml", SPEC);
-    let token = format!("TOKEN={SECRET}");
-    let new = [
-        "new",
-        "s",
-        "--spec",
-        "spec.yaml",
-        "--dir",
-        ".",
-        "--no-lint",
-        "--no-build",
-    ];
-    sandbox
-        .run(&[&new[..], &["--lang", language, "--env", &token]].concat())
-        .status(0);
+fn depot(sandbox: &Sandbox, language: super::Language) {
+    super::create(
+        sandbox,
+        language,
+        SPEC,
+        &["--env", &format!("TOKEN={SECRET}")],
+    );
     sandbox.write(
         "s/scripts/where.mjs",
         "console.log('in', ...process.argv.slice(2))",
@@ -144,7 +135,7 @@ fn registry_file(sandbox: &Sandbox) -> Value {
 #[test]
 fn the_tarball_and_the_bundle_answer_and_hold_nothing_of_this_machine() {
     let sandbox = Sandbox::new();
-    depot(&sandbox, "typescript");
+    depot(&sandbox, super::TYPESCRIPT);
     edit_package(&sandbox, |package| {
         package["repository"] = "github:owner/depot".into();
         package["files"] = json!(["data"]);
@@ -224,7 +215,7 @@ export const handler = async ({ name }: { name: string }) => `${crc32(name)}`;"#
 #[test]
 fn what_would_leak_or_break_elsewhere_stops_the_packing() {
     let sandbox = Sandbox::new();
-    depot(&sandbox, "typescript");
+    depot(&sandbox, super::TYPESCRIPT);
     let refuses = |script: &str, message: &str| {
         sandbox.write(
             "s/scripts/where.mjs",
@@ -281,7 +272,7 @@ fn packing_again_gives_the_same_bytes_and_spares_a_registry_file_of_the_users() 
 #[ignore = "an optimised Rust build takes minutes"]
 fn a_rust_server_packs_for_this_platform() {
     let sandbox = Sandbox::new();
-    depot(&sandbox, "rust");
+    depot(&sandbox, super::RUST);
     let packed = pack_and_delete(&sandbox);
 
     assert_eq!(

@@ -7,7 +7,7 @@ use std::thread;
 
 use serde_json::{Value, json};
 
-use super::{Language, TYPESCRIPT, in_both_languages};
+use super::{Language, TYPESCRIPT, create, in_both_languages};
 use crate::support::{Run, Sandbox};
 
 in_both_languages!(slow: tests_reach_only_the_stand_in_unless_they_are_live);
@@ -26,23 +26,6 @@ fn api() -> (String, Receiver<String>) {
         }
     });
     (origin, heads)
-}
-
-fn create(sandbox: &Sandbox, language: Language, spec: &str, flags: &[&str]) {
-    sandbox.write("spec.yaml", spec);
-    let new = [
-        "new",
-        "s",
-        "--spec",
-        "spec.yaml",
-        "--dir",
-        ".",
-        "--no-lint",
-        "--no-build",
-        "--lang",
-        language.name,
-    ];
-    sandbox.run(&[&new, flags].concat()).status(0);
 }
 
 fn statuses(report: &Value) -> Vec<&str> {
