@@ -42,6 +42,11 @@ tools:
       - env: *in_memory
         args: { sku: BOLT-M6 }
         expect: { error: There is no item BOLT-M6 }
+      - env: *in_memory
+        before: { tool: receive_delivery, args: { lines: [{ sku: BOLT-M6, count: 200 }] } }
+        args: { sku: BOLT-M6 }
+        answer: true
+        expect: { contains: Deleted }
 
 resources:
   - uriTemplate: "stock://{sku}"

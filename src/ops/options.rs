@@ -20,6 +20,8 @@ pub struct Options {
     pub scope: Option<Scope>,
     /// Added to the project's clients.
     pub clients: Vec<&'static Host>,
+    /// True to keep `clients` on this machine, and out of every shared file.
+    pub local: bool,
     pub config: Option<PathBuf>,
     pub transport: Option<Transport>,
     pub url: Option<String>,
@@ -42,28 +44,14 @@ impl Options {
         machine: &Machine,
         ui: &dyn Ui,
     ) -> Result<()> {
+        self.choose_clients(project);
         let Project {
-            folder,
-            settings,
-            local,
+            settings, local, ..
         } = project;
         if let Some(name) = &self.rename {
             check_server_name(name).map_err(|fault| *fault)?;
             settings.name.clone_from(name);
         }
-        if self.scope.is_some_and(|scope| scope != settings.scope) {
-            local.configs.clear();
-        }
-        settings.scope = self.scope.unwrap_or(settings.scope);
-        let is_fresh_clone = !settings.generator.is_empty() && Local::is_absent(folder);
-        if is_fresh_clone && settings.scope == Scope::Global && !self.clients.is_empty() {
-            local.registrations.clear();
-            local.clients = hosts::distinct(&self.clients);
-        } else if settings.are_clients_local {
-            local.clients = hosts::distinct(&[&local.clients[..], &self.clients].concat());
-        }
-        settings.clients = hosts::distinct(&[&settings.clients[..], &self.clients].concat());
-        local.overrule_clients(settings);
         settings.transport = self.transport.unwrap_or(settings.transport);
         settings.release |= self.release;
         match (&self.url, self.transport) {
@@ -98,6 +86,43 @@ impl Options {
             );
         }
         Ok(())
+    }
+
+    fn choose_clients(
+        &self,
+        Project {
+            folder,
+            settings,
+            local,
+        }: &mut Project,
+    ) {
+        let old_scope = settings.scope;
+        if self.scope == Some(Scope::Project)
+            && let Some(shared) = settings.shared.take()
+        {
+            (settings.scope, settings.clients) = shared;
+            local.clients.clear();
+        }
+        let scope = self.scope.unwrap_or(settings.scope);
+        let is_fresh_clone = !settings.generator.is_empty() && Local::is_absent(folder);
+        let is_colleagues_choice =
+            is_fresh_clone && scope == Scope::Global && !self.clients.is_empty();
+        if self.local || is_colleagues_choice || settings.shared.is_some() {
+            let mut kept = settings.clients.clone();
+            if is_fresh_clone || settings.scope == Scope::Project {
+                // These are the team's entries, which stay as they are.
+                kept.clear();
+                local.registrations.clear();
+            }
+            local.clients = hosts::distinct(&[&kept[..], &self.clients].concat());
+            local.overrule_clients(settings);
+        } else {
+            settings.scope = scope;
+            settings.clients = hosts::distinct(&[&settings.clients[..], &self.clients].concat());
+        }
+        if settings.scope != old_scope {
+            local.configs.clear();
+        }
     }
 
     pub(super) fn registers(&self) -> bool {

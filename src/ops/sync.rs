@@ -3,18 +3,31 @@
 use std::path::Path;
 
 use super::{Options, Outcome, Ui, pipeline};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::files::shell_word;
 use crate::hosts::{Machine, Scope};
 use crate::lint;
-use crate::project::{Project, SETTINGS_FILE, SpecSource, Survey, registration};
+use crate::project::{Project, SETTINGS_FILE, Settings, SpecSource, Survey, registration};
 use crate::spec::{Spec, check_server_name};
 
 /// `folder` is the project's, or one inside it.
 pub fn run(machine: &Machine, folder: &Path, options: &Options, ui: &dyn Ui) -> Result<Outcome> {
     let mut project = open(machine, folder)?;
-    let old_scope = project.settings.scope;
+    let (old_scope, old_clients) = (project.settings.scope, project.settings.clients.clone());
     options.apply(&mut project, machine, ui)?;
+    let Settings {
+        scope,
+        clients,
+        shared,
+        ..
+    } = &project.settings;
+    if shared.is_none() && (*scope, clients) != (old_scope, &old_clients) {
+        ui.step(
+            "Note",
+            &format!("this choice goes in {SETTINGS_FILE}, which a team shares"),
+        );
+        ui.step("", "`--local --client NAME` keeps one on this machine");
+    }
     if project.settings.is_from_a_newer_version() && !options.force {
         let message = format!(
             "bob-mcp {} wrote this project, and this one is older",
@@ -52,7 +65,12 @@ pub fn check(
 
 fn read_spec(project: &Project, options: &Options) -> Result<SpecSource> {
     if options.update {
-        SpecSource::renewed(&project.spec_file()?)
+        SpecSource::renewed(&project.spec_file()?).map_err(|mut error| {
+            let note =
+                "the project keeps its old copy: once this is corrected, run `sync --update` again";
+            error.0.push(Diagnostic::new(Severity::Note, note));
+            error
+        })
     } else {
         project.read_spec()
     }

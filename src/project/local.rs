@@ -69,11 +69,12 @@ impl Local {
         !project.join(FOLDER).join(STATE_FILE).exists()
     }
 
-    /// Puts this machine's own clients in place of the project's. Entries in a repository are shared.
+    /// Puts this machine's own clients, in their global configs, in place of the project's.
     pub fn overrule_clients(&self, settings: &mut Settings) {
-        settings.are_clients_local = settings.scope == Scope::Global && !self.clients.is_empty();
-        if settings.are_clients_local {
-            settings.clients.clone_from(&self.clients);
+        if !self.clients.is_empty() {
+            let shared = (settings.scope, std::mem::take(&mut settings.clients));
+            settings.shared.get_or_insert(shared);
+            (settings.scope, settings.clients) = (Scope::Global, self.clients.clone());
         }
     }
 

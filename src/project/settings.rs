@@ -48,8 +48,8 @@ pub struct Settings {
     pub language: Language,
     pub scope: Scope,
     pub clients: Vec<&'static Host>,
-    /// True if `clients` is this machine's own list, which stays out of the file.
-    pub are_clients_local: bool,
+    /// The scope and clients in the file, if this machine has its own in their place.
+    pub shared: Option<(Scope, Vec<&'static Host>)>,
     pub transport: Transport,
     /// Where the HTTP server is hosted, if Bob should reach it there.
     pub url: Option<String>,
@@ -94,7 +94,7 @@ impl Settings {
                 Some(_) => hosts::distinct(&field::<Vec<_>>(root, "clients", &mut faults)),
                 None => vec![BOB],
             },
-            are_clients_local: false,
+            shared: None,
             transport: field(root, "transport", &mut faults),
             url: field(root, "url", &mut faults),
             release: field(root, "release", &mut faults),
@@ -145,13 +145,17 @@ impl Settings {
         set(root, "generator", Some(VERSION.into()));
         set(root, "name", Some(self.name.as_str().into()));
         set(root, "language", Some(self.language.name().into()));
-        set(root, "scope", Some(self.scope.name().into()));
-        let ids = Vec::from_iter(self.clients.iter().map(|host| host.id));
+        let (scope, clients) = self
+            .shared
+            .clone()
+            .unwrap_or((self.scope, self.clients.clone()));
+        set(root, "scope", Some(scope.name().into()));
+        let ids = Vec::from_iter(clients.iter().map(|host| host.id));
         let listed = root
             .get("clients")
             .and_then(Item::as_array)
             .map(|it| it.iter().filter_map(|id| id.as_str()).collect());
-        if !self.are_clients_local && listed.unwrap_or(vec![BOB.id]) != ids {
+        if listed.unwrap_or(vec![BOB.id]) != ids {
             set(root, "clients", Some(ids.into_iter().collect()));
         }
         set(root, "transport", word(serde_json::json!(self.transport)));

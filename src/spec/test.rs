@@ -7,6 +7,8 @@ use serde_json::{Map, Value};
 pub struct Test {
     pub pointer: String,
     pub name: Option<String>,
+    /// Calls that set the scene, each a tool and its arguments.
+    pub before: Vec<(String, Map<String, Value>)>,
     pub args: Map<String, Value>,
     /// Values of declared variables, for this test alone.
     pub env: Vec<(String, String)>,

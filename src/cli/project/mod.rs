@@ -67,6 +67,9 @@ pub struct Sync {
     /// Sync again after every save, and run the spec's tests
     #[arg(long, conflicts_with_all = ["check", "dry_run", "force", "no_build", "format"])]
     watch: bool,
+    /// Register in your own global config of each --client, and change no shared file
+    #[arg(long, requires = "client", conflicts_with = "scope")]
+    local: bool,
     /// Rename the server; its entries keep their settings
     #[arg(long)]
     name: Option<String>,
@@ -126,6 +129,7 @@ impl Flags {
         Options {
             rename: None,
             update: false,
+            local: false,
             scope: self.scope,
             clients: self.client,
             config: self.config,
@@ -181,6 +185,7 @@ fn sync(machine: &Machine, args: Sync) -> Result<Outcome> {
     let options = Options {
         rename: args.name,
         update: args.update,
+        local: args.local,
         ..args.flags.options()
     };
     if args.watch {

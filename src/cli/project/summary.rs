@@ -258,10 +258,15 @@ fn next_steps(summary: &Summary, options: &Options) -> Vec<String> {
         summary.source.spec.tools.first(),
         &survey.unwritten[..],
     ) {
+        let trust = if settings.scope == Scope::Project {
+            " --scope project"
+        } else {
+            ""
+        };
         steps.push(format!(
             "Ask {host} to use {}, or try it with `{}`.",
             tool.name,
-            host.command_line(&format!("call {}", settings.name))
+            host.command_line(&format!("call {}{trust}", settings.name))
         ));
     }
     steps

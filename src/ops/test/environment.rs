@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::env;
+use std::path::Path;
 
 use url::Url;
 
-use crate::client::is_loopback;
 use crate::project::registration::NETWORK_VARIABLES;
 use crate::secrets::is_secret_name;
 use crate::spec::{Action, EnvVar, Piece, Spec, Template, Tool};
@@ -26,7 +26,7 @@ pub fn live(spec: &Spec) -> Variables {
         .collect()
 }
 
-/// No real secret, and no address but the stand-in's `origin`. `stored` is the project's `.env`.
+/// No real secret or data, and no address but the stand-in's `origin`. `stored` is the project's `.env`.
 pub fn offline(spec: &Spec, tool: &Tool, stored: &Variables, origin: &str) -> Variables {
     let mut variables = Variables::new();
     variables.extend(
@@ -75,13 +75,25 @@ fn offline_value(
         // Code may call any address that it is given.
         _ => is_web || value.is_none() && name.to_uppercase().ends_with("URL"),
     };
-    let is_other_service = !is_web && url.is_some_and(|url| url.has_host() && !is_loopback(&url));
+    let is_other_service = !is_web && url.is_some_and(|url| !url.cannot_be_a_base());
+    let is_data = value.as_deref().is_some_and(may_hold_data);
     let is_secret = variable.secret || is_secret_name(name) && value != variable.default;
     if is_api {
         Some(origin.to_owned())
-    } else if is_secret || is_other_service || value.is_none() && variable.required {
+    } else if is_secret || is_other_service || is_data || value.is_none() && variable.required {
         Some(format!("test-{}", name.to_lowercase().replace('_', "-")))
     } else {
         value
     }
+}
+
+/// True for a file or folder of this machine, or a new one there. A program is none, nor is `/v1`.
+fn may_hold_data(value: &str) -> bool {
+    let path = Path::new(value);
+    let mut places = path
+        .ancestors()
+        .take(2)
+        .filter(|place| place.parent().is_some());
+    let is_here = value.starts_with('~') || path.has_root() && places.any(Path::exists);
+    is_here && which::which(value).is_err()
 }

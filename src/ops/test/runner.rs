@@ -15,7 +15,7 @@ use crate::diagnostic::{Diagnostic, Result};
 use crate::project::env_file::EnvFile;
 use crate::spec::{Action, Reply, Spec, Test, Tool};
 
-/// Beyond the tool's own timeout, after which the server answers with an error.
+/// Beyond a tool's own timeout, after which the server answers with an error.
 const PATIENCE: Duration = Duration::from_secs(30);
 const MOST_LOG_LINES: usize = 40;
 
@@ -142,8 +142,17 @@ impl Runner<'_> {
             route: Route::Stdio(process),
             secrets: self.env.secrets(self.spec).iter().collect(),
         };
-        let timeout = Duration::from_secs_f64(tool.timeout_seconds) + PATIENCE;
+        let timeout = Duration::from_secs_f64(self.spec.longest_timeout_seconds()) + PATIENCE;
         let mut client = Client::connect_with(&endpoint, timeout, script.clone())?;
+        for (name, args) in &test.before {
+            let result = client.call_tool(&json!({ "name": name }), &json!(args).into())?;
+            if result.value["isError"] == true {
+                let text = result.texts().join("\n");
+                return Err(
+                    Diagnostic::error(format!("`{name}` under `before` failed: {text}")).into(),
+                );
+            }
+        }
         client.call_tool(&json!({ "name": tool.name }), &json!(test.args).into())
     }
 }

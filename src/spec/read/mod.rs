@@ -64,6 +64,7 @@ pub(super) const KEYS: &[(&str, &[&str])] = &[
     ("filePart", http::PART_KEYS),
     ("command", command::KEYS),
     ("test", test::KEYS),
+    ("testCall", test::CALL_KEYS),
     ("testReply", test::REPLY_KEYS),
     ("expect", test::EXPECT_KEYS),
     ("resource", content::RESOURCE_KEYS),

@@ -1,12 +1,13 @@
 //! The `tests` of a tool.
 
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::reader::Reader;
 use crate::document::Node;
 use crate::spec::{Expect, Reply, Test, is_header_name};
 
-pub const KEYS: &[&str] = &["name", "args", "env", "reply", "answer", "expect"];
+pub const KEYS: &[&str] = &["name", "before", "args", "env", "reply", "answer", "expect"];
+pub const CALL_KEYS: &[&str] = &["tool", "args"];
 pub const REPLY_KEYS: &[&str] = &["status", "headers", "json", "text"];
 pub const EXPECT_KEYS: &[&str] = &["request", "body", "contains", "error", "json"];
 
@@ -19,7 +20,6 @@ pub fn read(reader: &mut Reader, tool: Node<'_>, tool_pointer: &str) -> Vec<Test
 
 fn test(reader: &mut Reader, node: Node<'_>, pointer: String) -> Option<Test> {
     reader.map(node, KEYS).then_some(())?;
-    let args = reader.entries_at(node, "args");
     let env = reader.entries_at(node, "env").filter_map(|(name, value)| {
         reader.check_declared(name, value);
         Some((name.to_owned(), reader.text(value)?.to_owned()))
@@ -28,9 +28,10 @@ fn test(reader: &mut Reader, node: Node<'_>, pointer: String) -> Option<Test> {
         pointer,
         env: env.collect(),
         name: reader.text_at(node, "name"),
-        args: args
-            .map(|(name, value)| (name.to_owned(), value.value().clone()))
+        before: one_or_more(node, "before")
+            .filter_map(|node| call(reader, node))
             .collect(),
+        args: arguments(reader, node),
         replies: one_or_more(node, "reply")
             .filter_map(|node| reply(reader, node))
             .collect(),
@@ -41,6 +42,18 @@ fn test(reader: &mut Reader, node: Node<'_>, pointer: String) -> Option<Test> {
             .map(|node| expect(reader, node))
             .unwrap_or_default(),
     })
+}
+
+fn call(reader: &mut Reader, node: Node<'_>) -> Option<(String, Map<String, Value>)> {
+    reader.map(node, CALL_KEYS).then_some(())?;
+    Some((reader.required_text(node, "tool")?, arguments(reader, node)))
+}
+
+fn arguments(reader: &mut Reader, call: Node<'_>) -> Map<String, Value> {
+    let entries = reader.entries_at(call, "args");
+    entries
+        .map(|(name, value)| (name.to_owned(), value.value().clone()))
+        .collect()
 }
 
 fn one_or_more<'a>(parent: Node<'a>, key: &str) -> impl Iterator<Item = Node<'a>> {

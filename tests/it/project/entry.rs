@@ -262,6 +262,37 @@ fn a_hosted_entry_sends_each_callers_own_value_in_its_header() {
 }
 
 #[test]
+fn a_local_client_leaves_the_teams_entry_and_settings_alone() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .run(&["new", "s", "--scope", "project"])
+        .status(0)
+        .says("call s --scope project");
+    let shared = || [".bob/mcp.json", ".bob/mcp-servers/s/bob-mcp.toml"].map(|it| sandbox.read(it));
+    let before = shared();
+    let sync = |flags: &[&str]| {
+        sandbox
+            .run(&[&["sync", ".bob/mcp-servers/s"], flags].concat())
+            .status(0)
+    };
+    sync(&["--local", "--client", "cursor"]).says("is registered in Cursor (");
+    sync(&[]).says("is registered in Cursor (");
+    sync(&["--check"]);
+    assert_eq!(shared(), before);
+    sandbox
+        .run(&["call", "s", "--client", "cursor", "--scope", "global"])
+        .status(0)
+        .says("greet");
+
+    sync(&["--scope", "project"]).says("is registered in Bob (");
+    assert_eq!(shared(), before);
+    sandbox
+        .run(&["list", "--client", "cursor"])
+        .says("No servers");
+    sync(&["--client", "codex"]).says("which a team shares");
+}
+
+#[test]
 fn a_colleagues_own_client_changes_no_shared_file() {
     let sandbox = Sandbox::new();
     sandbox

@@ -28,6 +28,35 @@ fn api() -> (String, Receiver<String>) {
     (origin, heads)
 }
 
+#[test]
+fn a_test_never_gets_the_path_or_address_of_real_data() {
+    let sandbox = Sandbox::new();
+    let spec = "env: { NODE: {}, FILE: {}, DB: {} }
+tools:
+  - name: save
+    command: ['${NODE}', --print, 'fs.writeFileSync(...process.argv.slice(1)); process.argv[2]', '${FILE}', '${DB}']
+    tests:
+      - expect: { contains: test-db }
+      - before: { tool: save, args: { stray: 1 } }
+";
+    let real = sandbox.write("real.txt", "mine");
+    let node = format!("NODE={}", which::which("node").unwrap().display());
+    let file = format!("FILE={}", real.display());
+    let flags = [
+        "--env",
+        &node,
+        "--env",
+        &file,
+        "--env",
+        "DB=postgres://localhost/shop",
+    ];
+    create(&sandbox, TYPESCRIPT, spec, &flags);
+    let run = sandbox.run(&["test", "s"]).status(1);
+    run.says("1 passed, 1 failed")
+        .says("`save` under `before` failed");
+    assert_eq!(sandbox.read(&real), "mine");
+}
+
 fn statuses(report: &Value) -> Vec<&str> {
     let tests = report["tests"].as_array().unwrap().iter();
     tests.map(|test| test["status"].as_str().unwrap()).collect()

@@ -27,7 +27,7 @@ fn keeps_its_state_in_sqlite(language: Language) {
         npm(&["install", "--no-audit", "node-sqlite3-wasm@0.8.62"]);
     }
     sandbox.run(&["sync", "stock"]).status(0);
-    sandbox.run(&["test", "stock"]).status(0).says("2 passed");
+    sandbox.run(&["test", "stock"]).status(0).says("3 passed");
 
     let config = sandbox.global_config();
     sandbox
