@@ -25,10 +25,7 @@ pub fn values(spec: &Spec) -> Value {
 }
 
 fn variable(variable: &EnvVar) -> String {
-    let traits = match (
-        variable.secret,
-        variable.required && variable.default.is_none(),
-    ) {
+    let traits = match (variable.secret, variable.needs_value()) {
         (true, true) => " (secret, required)",
         (true, false) => " (secret)",
         (false, true) => " (required)",

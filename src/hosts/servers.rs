@@ -132,16 +132,25 @@ impl Selection {
             (None, None) => format!("{owner}'s config"),
         };
         let fault = Diagnostic::error(format!("there is no server `{name}` in {place}"));
-        Err(match servers.iter().find(|server| server.name == name) {
-            Some(other) => fault.help(format!(
-                "run this in {}, which has one",
-                other.workspace.display()
-            )),
-            None => (fault
-                .help("`bob-mcp list` shows the servers, and `bob-mcp add` registers one"))
-            .suggest(name, near().map(|server| server.name.as_str())),
-        }
-        .into())
+        let fault = if let Some(other) = servers.iter().find(|server| server.name == name) {
+            let folder = other.workspace.display();
+            fault.help(format!("run this in {folder}, which has one"))
+        } else if let Some(Host { title, id, .. }) = self.other_client_with(machine, name) {
+            fault.help(format!("{title} has one: give `--client {id}`"))
+        } else {
+            fault
+                .help("`bob-mcp list` shows the servers, and `bob-mcp add` registers one")
+                .suggest(name, near().map(|server| server.name.as_str()))
+        };
+        Err(fault.into())
+    }
+
+    fn other_client_with(&self, machine: &Machine, name: &str) -> Option<&'static Host> {
+        let is_here = |it: &Server| it.name == name && it.standing != Standing::Elsewhere;
+        super::ALL.into_iter().find(|host| {
+            let inventory = self.only(host).inventory(machine);
+            inventory.is_ok_and(|found| found.servers.iter().any(is_here))
+        })
     }
 
     /// Each with its scope and whether the client reads it, the one that wins first.

@@ -215,6 +215,13 @@ fn separator(text: &str, end: usize, is_quoted: bool) -> Option<usize> {
     Some(text.len() - next.len())
 }
 
+/// A value without its case and punctuation, in which a text and a schema often differ.
+pub fn plain(value: &str) -> String {
+    value
+        .to_lowercase()
+        .replace(|c: char| !c.is_alphanumeric(), "")
+}
+
 /// A number as people write it, such as `1,000`.
 pub fn number(written: &str) -> Option<f64> {
     written

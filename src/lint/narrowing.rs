@@ -9,9 +9,6 @@ use super::schemas::spelling;
 use crate::document::child_pointer;
 use crate::schema::{self, list};
 
-const TYPES: [&str; 7] = [
-    "string", "number", "integer", "boolean", "array", "object", "null",
-];
 /// Each bound, with the types that it applies to. Lower bounds have the sign 1.
 const BOUNDS: [(&str, f64, &[&str]); 8] = [
     ("minimum", 1.0, &["number", "integer"]),
@@ -84,7 +81,7 @@ impl<'a> Comparison<'a> {
                 continue;
             }
             // Every integer is a number, so a form that takes numbers is compared once.
-            for name in TYPES
+            for name in schema::TYPES
                 .into_iter()
                 .filter(|name| old.takes(name) && !(*name == "integer" && old.takes("number")))
             {

@@ -106,7 +106,7 @@ impl Options {
         let scope = self.scope.unwrap_or(settings.scope);
         let is_fresh_clone = !settings.generator.is_empty() && Local::is_absent(folder);
         let is_colleagues_choice =
-            is_fresh_clone && scope == Scope::Global && !self.clients.is_empty();
+            is_fresh_clone && self.scope != Some(Scope::Project) && !self.clients.is_empty();
         if self.local || is_colleagues_choice || settings.shared.is_some() {
             let mut kept = settings.clients.clone();
             if is_fresh_clone || settings.scope == Scope::Project {

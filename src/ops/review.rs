@@ -29,7 +29,11 @@ pub fn show_import(source: &SpecSource, ui: &dyn Ui) {
     let (skipped, warnings) = (&link.report.skipped, &link.report.warnings);
     ui.diagnostics(&skipped[..skipped.len().min(MOST_SKIPPED)]);
     let more = warnings.len() + skipped.len().saturating_sub(MOST_SKIPPED);
-    if more > 0 {
+    let is_news = link
+        .changes
+        .as_ref()
+        .is_none_or(|it| !it.lines().is_empty());
+    if more > 0 && is_news {
         let (count, spec) = (counted(more, "warning"), &source.file_name);
         ui.step(
             "Imported",

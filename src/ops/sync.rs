@@ -7,7 +7,9 @@ use crate::diagnostic::{Diagnostic, Result, Severity};
 use crate::files::shell_word;
 use crate::hosts::{Machine, Scope};
 use crate::lint;
-use crate::project::{Project, SETTINGS_FILE, Settings, SpecSource, Survey, registration};
+use crate::project::{
+    LOCK_FILE, Project, SETTINGS_FILE, Settings, SpecSource, Survey, registration,
+};
 use crate::spec::{Spec, check_server_name};
 
 /// `folder` is the project's, or one inside it.
@@ -64,16 +66,20 @@ pub fn check(
 }
 
 fn read_spec(project: &Project, options: &Options) -> Result<SpecSource> {
-    if options.update {
-        SpecSource::renewed(&project.spec_file()?).map_err(|mut error| {
-            let note =
-                "the project keeps its old copy: once this is corrected, run `sync --update` again";
-            error.0.push(Diagnostic::new(Severity::Note, note));
-            error
-        })
+    let (source, note) = if options.update {
+        let note =
+            "the project keeps its old copy: once this is corrected, run `sync --update` again";
+        (SpecSource::renewed(&project.spec_file()?), note)
+    } else if project.folder.join(LOCK_FILE).exists() {
+        let note = "if the spec is written for a newer version of the API, run `sync --update`";
+        (project.read_spec(), note)
     } else {
-        project.read_spec()
-    }
+        return project.read_spec();
+    };
+    source.map_err(|mut error| {
+        error.0.push(Diagnostic::new(Severity::Note, note));
+        error
+    })
 }
 
 pub(super) fn open(machine: &Machine, folder: &Path) -> Result<Project> {

@@ -52,8 +52,7 @@ pub fn take_flags(file: &mut EnvFile, spec: &Spec, flags: &[String]) -> Result<(
 /// The required variables that have no stored value. A hosted server's callers send some.
 pub fn unset(file: &EnvFile, spec: &Spec, is_hosted: bool) -> Vec<EnvVar> {
     let stored = file.values();
-    let is_needed =
-        |it: &&EnvVar| it.required && it.default.is_none() && !(is_hosted && it.header.is_some());
+    let is_needed = |it: &&EnvVar| it.needs_value() && !(is_hosted && it.header.is_some());
     spec.env
         .iter()
         .filter(is_needed)

@@ -28,7 +28,7 @@ use crate::spec::{FILE_STEM, is_spec_file};
 
 pub use local::{FOLDER as LOCAL_FOLDER, Local};
 pub use settings::Settings;
-pub use source::{SpecSource, lock_path, read_resources, read_spec};
+pub use source::{LOCK_FILE, SpecSource, lock_path, read_resources, read_spec};
 pub use survey::{Change, Survey, Verb};
 
 pub const SETTINGS_FILE: &str = "bob-mcp.toml";

@@ -46,6 +46,9 @@ pub const NAMED: &[&str] = &[
     "$defs",
     "definitions",
 ];
+pub const TYPES: [&str; 7] = [
+    "string", "number", "integer", "boolean", "array", "object", "null",
+];
 
 /// Every other keyword of drafts 7 to 2020-12.
 pub const PLAIN: &[&str] = &[

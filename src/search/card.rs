@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::profile::{description, first_sentence, is_read_only};
+use super::profile::{description, is_read_only, split_sentence};
 use crate::schema;
 use crate::spec::Tool;
 
@@ -120,8 +120,8 @@ fn summary(tool: &Tool, bytes: usize) -> String {
         "" => tool.title.as_deref().unwrap_or_default(),
         text => text,
     };
-    let (first, rest) = first_sentence(text);
-    let second = first_sentence(rest.trim_start_matches(['.', '。', ' ', '\n'])).1;
+    let (first, rest) = split_sentence(text);
+    let second = split_sentence(rest.trim_start_matches(['.', '。', ' ', '\n'])).1;
     let with_second = &text[..text.len() - second.len()];
     let is_short = first.len() < 40 && with_second.len() <= bytes;
     shorten(if is_short { with_second } else { first }, bytes)

@@ -97,7 +97,7 @@ impl<'a> Profile<'a> {
         let mut place: Vec<&str> = path.iter().filter_map(Segment::fixed).collect();
         let resource = place.pop();
         let tags = tool.tags.iter().map(String::as_str).collect();
-        let (summary, details) = first_sentence(description(tool));
+        let (summary, details) = split_sentence(description(tool));
         let [names, texts, choices] = arguments(tool);
         let summary = without_method(start(summary, DESCRIPTION), method);
         let title = tool.title.as_deref().unwrap_or_default();
@@ -181,7 +181,7 @@ pub fn description(tool: &Tool) -> &str {
 }
 
 /// The first sentence that says something, and the rest.
-pub fn first_sentence(text: &str) -> (&str, &str) {
+pub fn split_sentence(text: &str) -> (&str, &str) {
     let skipped = text.len() - text.trim_start_matches("Deprecated. ").len();
     let ends = [". ", ".\n", "\n\n", "。"].map(|end| text[skipped..].find(end));
     let end = ends.into_iter().flatten().min();

@@ -70,6 +70,12 @@ pub struct EnvVar {
     pub header: Option<String>,
 }
 
+impl EnvVar {
+    pub fn needs_value(&self) -> bool {
+        self.required && self.default.is_none()
+    }
+}
+
 /// Makes the HTTP transport an OAuth 2.1 resource server.
 #[derive(Debug)]
 pub struct OAuth {

@@ -49,7 +49,12 @@ fn text(packed: &Packed) -> String {
     let command = package.rsplit('/').next().unwrap_or_default();
     let next = tarball.as_ref().map(|tarball| {
         let tarball = shell_word(tarball);
-        format!("\nTo use the tarball on another machine:\n  bob-mcp add {name} -- npx --yes --package {tarball} {command}\n")
+        let variables = packed.required_variables.iter();
+        let env: String = variables.map(|it| format!(" --env {it}=VALUE")).collect();
+        format!(
+            "\nTo use the tarball on another machine, with `--client NAME` if it is not for Bob:\n  \
+             bob-mcp add {name}{env} -- npx --yes --package {tarball} {command}\n"
+        )
     });
     format!(
         "Packed {name} {version}:\n{paths}{}",

@@ -195,8 +195,14 @@ impl Entry {
             .parameters
             .keys()
             .filter(|name| !self.parameters.contains_key(*name));
+        // A parameter that came as another went may be the same one, renamed.
+        let gained = (self.parameters.iter())
+            .filter(|&(name, is_required)| !is_required && !old.parameters.contains_key(name))
+            .filter(|_| lost.clone().next().is_some())
+            .map(|(name, _)| format!("gained {name}"));
         let all: Vec<String> = needed
-            .chain(lost.map(|name| format!("lost {name}")))
+            .chain(lost.clone().map(|name| format!("lost {name}")))
+            .chain(gained)
             .collect();
         (!all.is_empty()).then(|| all.join("; "))
     }

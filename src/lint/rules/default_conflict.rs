@@ -180,19 +180,14 @@ fn agrees(param: &Param<'_>, default: &Value, found: &Match<'_>) -> Option<bool>
             actual.as_f64()?,
         )),
         Value::String(actual) => {
-            let plain = |words: &str| {
-                words
-                    .to_lowercase()
-                    .replace(|c: char| !c.is_alphanumeric(), "")
-            };
             let is_choice = param
                 .choices()
                 .iter()
-                .any(|choice| plain(&spelling(choice)) == plain(value));
+                .any(|choice| claims::plain(&spelling(choice)) == claims::plain(value));
             let is_announced = !found.clause().contains(&format!("default {value}"))
                 || found.before().ends_with(['(', '[']);
             // A bare word may be a gloss, as "English" is for `en`.
-            let is_gloss = plain(value).starts_with(&plain(actual))
+            let is_gloss = claims::plain(value).starts_with(&claims::plain(actual))
                 || Prose::new(value).has(Class::EMPTY | Class::PLAIN)
                 || matches!(value, "none" | "empty" | "null" | "today" | "now");
             let is_bare_value = is_announced
@@ -202,9 +197,11 @@ fn agrees(param: &Param<'_>, default: &Value, found: &Match<'_>) -> Option<bool>
                 && (actual.len() > 2 || value.len() == actual.len())
                 && actual.is_ascii();
             let is_value = is_quoted || is_choice || is_bare_value;
-            (is_value || plain(value) == plain(actual)).then(|| {
-                plain(value) == plain(actual)
-                    || !is_choice && plain(found.clause()).contains(&plain(actual)) && !is_quoted
+            (is_value || claims::plain(value) == claims::plain(actual)).then(|| {
+                claims::plain(value) == claims::plain(actual)
+                    || !is_choice
+                        && claims::plain(found.clause()).contains(&claims::plain(actual))
+                        && !is_quoted
             })
         }
         _ => None,

@@ -51,23 +51,18 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         return Some(param.finding(&message, "remove the white space"));
     }
     param.choices().first().and(param.statements().next())?;
-    let plain = |words: &str| {
-        words
-            .to_lowercase()
-            .replace(|c: char| !c.is_alphanumeric(), "")
-    };
     let choices: Vec<String> = param
         .choices()
         .iter()
         .filter(|choice| !choice.is_null())
         .map(spelling)
         .collect();
-    let allowed: HashSet<String> = choices.iter().map(|choice| plain(choice)).collect();
+    let allowed: HashSet<String> = choices.iter().map(|choice| claims::plain(choice)).collect();
 
-    let is_allowed = |value: &str| allowed.contains(&plain(value));
+    let is_allowed = |value: &str| allowed.contains(&claims::plain(value));
     // "ascending" beside `asc` is a gloss, and a parameter's name is no value.
     let is_excused = |value: &str, is_quoted: bool| {
-        let word = plain(value);
+        let word = claims::plain(value);
         let is_gloss = !is_quoted
             && allowed.iter().any(|choice| {
                 !choice.is_empty() && (word.contains(choice.as_str()) || choice.contains(&word))
@@ -141,7 +136,9 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             {
                 let unsaid: Vec<&String> = choices
                     .iter()
-                    .filter(|choice| !plain(said.prose.text).contains(&plain(choice)))
+                    .filter(|choice| {
+                        !claims::plain(said.prose.text).contains(&claims::plain(choice))
+                    })
                     .collect();
                 unsaid.first()?;
                 format!(

@@ -34,10 +34,6 @@ pub static RULE: Rule = Rule {
     check: Check::Schema(check),
 };
 
-const TYPES: [&str; 7] = [
-    "string", "number", "integer", "boolean", "array", "object", "null",
-];
-
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Draft {
     Four,
@@ -191,10 +187,11 @@ fn types(value: &Value) -> Option<Fault> {
     let names = value
         .as_array()
         .map_or(std::slice::from_ref(value), Vec::as_slice);
-    let Some(wrong) = names
-        .iter()
-        .find(|name| !name.as_str().is_some_and(|name| TYPES.contains(&name)))
-    else {
+    let Some(wrong) = names.iter().find(|name| {
+        !name
+            .as_str()
+            .is_some_and(|name| schema::TYPES.contains(&name))
+    }) else {
         let message = "`type` must name each type once, and at least one";
         return (names.is_empty() || !are_distinct(names)).then(|| {
             (
@@ -214,13 +211,13 @@ fn types(value: &Value) -> Option<Fault> {
         "bool" => Some("boolean"),
         "list" | "tuple" => Some("array"),
         "dict" | "map" => Some("object"),
-        other => closest(other, TYPES),
+        other => closest(other, schema::TYPES),
     };
     let help = match meant {
         Some(meant) => format!("write `\"{meant}\"`"),
         None => format!(
             "write one of {}; leave `type` out to allow any value",
-            TYPES.join(", ")
+            schema::TYPES.join(", ")
         ),
     };
     Some((

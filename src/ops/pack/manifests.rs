@@ -111,15 +111,11 @@ fn user_setting(variable: &EnvVar) -> Value {
         "type": "string",
         "title": variable.name,
         "description": variable.description.as_ref().unwrap_or(&variable.name),
-        "required": needs_value(variable),
+        "required": variable.needs_value(),
         "sensitive": variable.secret,
         // With no default, a host passes the placeholder itself for a setting that is left empty.
-        "default": (!needs_value(variable)).then(|| variable.default.as_deref().unwrap_or_default()),
+        "default": (!variable.needs_value()).then(|| variable.default.as_deref().unwrap_or_default()),
     })
-}
-
-fn needs_value(variable: &EnvVar) -> bool {
-    variable.required && variable.default.is_none()
 }
 
 pub fn npm_listing(metadata: &Metadata) -> Value {
@@ -147,7 +143,7 @@ pub fn registry(metadata: &Metadata, spec: &Spec, mut listing: Value) -> Value {
         json!({
             "name": variable.name,
             "description": variable.description,
-            "isRequired": needs_value(variable),
+            "isRequired": variable.needs_value(),
             "isSecret": variable.secret,
             "default": variable.default,
         })

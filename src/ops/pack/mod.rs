@@ -45,6 +45,8 @@ pub struct Packed {
     pub registry_file: PathBuf,
     /// What the bundle holds, apart from dependencies.
     pub files: Vec<String>,
+    /// The variables that each user has to give a value.
+    pub required_variables: Vec<String>,
 }
 
 /// What goes in the packages.
@@ -120,6 +122,9 @@ pub fn run(machine: &Machine, folder: &Path, output: Option<&Path>, ui: &dyn Ui)
         files: bundle
             .into_keys()
             .filter(|path| !path.starts_with("node_modules/"))
+            .collect(),
+        required_variables: (spec.env.iter().filter(|it| it.needs_value()))
+            .map(|it| it.name.clone())
             .collect(),
         name: metadata.name.clone(),
         package: metadata.package.clone(),

@@ -259,4 +259,13 @@ fn sync_names_the_parameters_whose_change_can_break_a_call() {
     sync(&sandbox, &[])
         .status(0)
         .says("Changed list_pets (needs season; lost sort)");
+    sandbox.write("zoo/api.yaml", document("name: quarter"));
+    sync(&sandbox, &[])
+        .status(0)
+        .says("Changed list_pets (lost season; gained quarter)");
+
+    let edit = "tools: [{ name: list_pets, parameters: { month: false } }]";
+    let spec = sandbox.read("zoo/mcp-tools.yaml");
+    sandbox.write("zoo/mcp-tools.yaml", format!("{spec}\n{edit}\n"));
+    sync(&sandbox, &[]).status(2).says("run `sync --update`");
 }

@@ -289,7 +289,16 @@ fn a_local_client_leaves_the_teams_entry_and_settings_alone() {
     sandbox
         .run(&["list", "--client", "cursor"])
         .says("No servers");
-    sync(&["--client", "codex"]).says("which a team shares");
+    sandbox
+        .run(&["call", "s", "--client", "cursor"])
+        .status(2)
+        .says("Bob has one: give `--client bob`");
+
+    // A fresh clone has no local state.
+    std::fs::remove_dir_all(sandbox.work.join(".bob/mcp-servers/s/.bob-mcp")).unwrap();
+    sync(&["--client", "cursor"]).says("is registered in Cursor (");
+    assert_eq!(shared(), before);
+    sync(&["--scope", "project", "--client", "codex"]).says("which a team shares");
 }
 
 #[test]

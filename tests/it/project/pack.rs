@@ -143,6 +143,10 @@ fn the_tarball_and_the_bundle_answer_and_hold_nothing_of_this_machine() {
     sandbox.write("s/data/towns.txt", "Oslo");
     sandbox.write("s/data/.env.backup", SECRET);
     sandbox.write("s/dist/chunk-OLDBUILD.js", SECRET);
+    sandbox
+        .run(&["pack", "s"])
+        .status(0)
+        .says("bob-mcp add s --env TOKEN=VALUE -- npx");
     let packed = pack_and_delete(&sandbox);
 
     add_tarball(&sandbox, &packed, &[]);
