@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::lexicon::{LEXICON, has, is_common_verb};
-use super::profile::{Field, Profile, Segment};
+use super::path::Segment;
+use super::profile::{Field, Profile};
 use super::words;
 use crate::schema;
 

@@ -1,7 +1,7 @@
 //! What a tool seems to do. This only ranks it: nothing is allowed or refused by its kind.
 
 use super::lexicon::has;
-use super::profile::Segment;
+use super::path::Segment;
 use super::words;
 
 /// In the order of the numbers in words/intents.txt.

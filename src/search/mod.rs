@@ -13,6 +13,7 @@ mod lexicon;
 #[path = "../../templates/rust/runtime/search/names.rs"]
 pub mod names;
 mod offer;
+mod path;
 mod profile;
 mod ranking;
 // The runtime's own file, as a query and a description must be split alike.

@@ -7,9 +7,10 @@ use rayon::prelude::*;
 
 use super::kind::Kind;
 use super::lexicon::{LEXICON, Word, is_common_verb};
+use super::path::{Segment, segments};
 use super::words;
 use crate::schema;
-use crate::spec::{Action, Piece, Tool};
+use crate::spec::{Action, Tool};
 
 /// How much of a long text is read, in bytes.
 const DESCRIPTION: usize = 1000;
@@ -48,12 +49,6 @@ pub struct Profile<'a> {
     pub kind: Kind,
     /// The same fields in the same order for every tool.
     pub fields: Vec<(Field, Arc<Terms>)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Segment<'a> {
-    Fixed(&'a str),
-    Argument(&'a str),
 }
 
 pub fn all(tools: &[Tool]) -> Vec<Profile<'_>> {
@@ -151,15 +146,6 @@ impl<'a> Profile<'a> {
     }
 }
 
-impl<'a> Segment<'a> {
-    pub fn fixed(&self) -> Option<&'a str> {
-        match self {
-            Self::Fixed(text) => Some(text),
-            Self::Argument(_) => None,
-        }
-    }
-}
-
 /// The `post` of `post_messages` is not the word that a request means by it.
 fn without_method<'a>(text: &'a str, method: Option<&str>) -> &'a str {
     let method = method.filter(|method| ["POST", "PUT", "PATCH"].contains(method));
@@ -190,18 +176,6 @@ pub fn split_sentence(text: &str) -> (&str, &str) {
 
 fn start(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
-}
-
-fn segments(piece: &Piece) -> Vec<Segment<'_>> {
-    match piece {
-        Piece::Arg(name) => vec![Segment::Argument(name)],
-        Piece::Env(_) => Vec::new(),
-        Piece::Text(text) => {
-            let parts = text.split('/').map(|part| part.trim_end_matches(".json"));
-            let parts = parts.filter(|part| part.contains(char::is_alphabetic));
-            parts.map(Segment::Fixed).collect()
-        }
-    }
 }
 
 /// The arguments' names, their descriptions, and the values that they allow.
