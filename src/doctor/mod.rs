@@ -12,7 +12,7 @@ use crate::hosts::{Machine, Scope, Selection, Server, Standing};
 use checks::{CONFIG_INVALID, Case, FILE_UNREAD, JSON_NONSTANDARD};
 
 pub use fields::malformed;
-pub use generated::{endpoint, known_tools, project, staleness};
+pub use generated::{Inspection, project};
 pub use paths::has_unanchored_path;
 pub use probe::{Health, probe, protocol_warning};
 
@@ -38,7 +38,7 @@ pub fn audit(machine: &Machine, selection: &Selection) -> Result<Audit> {
                 server,
                 is_shared,
             }));
-            found.extend(generated::staleness(server));
+            found.extend(Inspection::of(server).staleness());
         }
         found.sort_by_key(|finding| finding.location.as_ref().map(|it| it.span.start));
         findings.append(&mut found);

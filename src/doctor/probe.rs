@@ -100,7 +100,7 @@ impl Health {
     }
 
     fn examine(&mut self, server: &Server, timeout: Duration) -> Result<()> {
-        let endpoint = super::generated::endpoint(server)?;
+        let endpoint = super::Inspection::of(server).endpoint()?;
         let mut client = Client::connect(&endpoint, timeout)?;
         self.startup_ms = Some(client.startup.as_millis());
         let served = client.list_tools()?;

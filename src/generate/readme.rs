@@ -13,9 +13,14 @@ const END: &str = "<!-- End of the lists. -->";
 pub fn values(spec: &Spec) -> Value {
     let needed = spec.env.iter().filter(|it| it.needs_value());
     json!({
-        "env_flags": String::from_iter(needed.map(|it| format!(" --env {}=VALUE", it.name))),
+        "env_flags": env_flags(needed.map(|it| &it.name)),
         "lists": lists(spec),
     })
+}
+
+/// The flags with which `bob-mcp add` sets these variables, each after a space.
+pub fn env_flags<'a>(names: impl Iterator<Item = &'a String>) -> String {
+    names.map(|name| format!(" --env {name}=VALUE")).collect()
 }
 
 /// The README with the spec's present lists, unless the user has taken out their marks.

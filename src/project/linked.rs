@@ -79,7 +79,7 @@ impl SpecSource {
                 .into());
         }
         if let Some(link) = &mut source.link {
-            link.note_new_operations(&source.folder, &Disk);
+            link.note_new_operations(&source.folder);
         }
         Ok(source)
     }

@@ -138,3 +138,24 @@ fn the_installed_skill_works_and_an_edited_one_is_kept() {
     sandbox.run(&["skill", "--force"]).status(0);
     assert_eq!(sandbox.read(&path), skill);
 }
+
+#[test]
+fn every_file_asks_for_the_same_toolchains() {
+    let node = r"(?:Node\.js |node:|\bnode|node-version: |OLDEST_NODE(?:: u32)? = |node.: .>=|types/node.: .)(\d\d)\b";
+    let rust = r"(?:Rust |rust:|rust-version = .)(1\.\d+)";
+    let mut files = files_below(Path::new(&in_repository("templates")));
+    files.retain(|file| !file.ends_with("package-lock.json"));
+    files.extend(
+        ["README.md", "Cargo.toml", "src/toolchain/npm.rs"].map(|it| in_repository(it).into()),
+    );
+    for pattern in [node, rust].map(|it| regex::Regex::new(it).unwrap()) {
+        let mut found = std::collections::BTreeMap::<String, Vec<_>>::new();
+        for file in &files {
+            for version in pattern.captures_iter(&std::fs::read_to_string(file).unwrap()) {
+                found.entry(version[1].to_owned()).or_default().push(file);
+            }
+        }
+        assert_eq!(found.len(), 1, "{found:#?}");
+        assert!(found.values().flatten().count() > 4, "{found:#?}");
+    }
+}

@@ -12,7 +12,7 @@ use crate::cli::terminal::Terminal;
 use crate::cli::{Format, Outcome, output};
 use crate::client::{Client, Exact, List};
 use crate::diagnostic::{Diagnostic, Result, Source};
-use crate::doctor;
+use crate::doctor::{self, Inspection};
 use crate::document::{Document, Syntax};
 use crate::hosts::{Machine, Server, Standing};
 use crate::ops::config;
@@ -54,11 +54,12 @@ impl Call {
         let timeout = self
             .timeout
             .unwrap_or_else(|| entry_timeout(machine, &server));
+        let inspection = Inspection::of(&server);
         // Comparing a large project with its spec takes as long as starting the server.
         let mut staleness = None;
         let client = thread::scope(|scope| -> Result<_> {
-            scope.spawn(|| staleness = doctor::staleness(&server));
-            let endpoint = config::endpoint(&server, &selection, &Terminal)?;
+            scope.spawn(|| staleness = inspection.staleness());
+            let endpoint = config::endpoint(&inspection, &selection, &Terminal)?;
             output::diagnostics(self.out_of_reach(&server).as_slice());
             Ok(Client::connect_with(&endpoint, timeout, Arc::new(Terminal)))
         })?;

@@ -6,6 +6,7 @@ use crate::cli::terminal::Terminal;
 use crate::cli::{Format, Outcome, output};
 use crate::diagnostic::Result;
 use crate::files::shell_word;
+use crate::generate::readme::env_flags;
 use crate::hosts::Machine;
 use crate::ops::pack::{self, Packed};
 use crate::text::printable;
@@ -50,7 +51,7 @@ fn text(packed: &Packed) -> String {
     let next = tarball.as_ref().map(|tarball| {
         let tarball = shell_word(tarball);
         let variables = packed.required_variables.iter().chain(&packed.stored_secrets);
-        let env: String = variables.map(|it| format!(" --env {it}=VALUE")).collect();
+        let env = env_flags(variables);
         format!(
             "\nTo use the tarball on another machine, with `--client NAME` if it is not for Bob:\n  \
              bob-mcp add {name}{env} -- npx --yes --package {tarball} {command}\n"

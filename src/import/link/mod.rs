@@ -16,7 +16,7 @@ use indexmap::IndexMap;
 use serde_json::{Map, Value};
 
 use super::argument::Input;
-use super::files::{Files, normalize};
+use super::files::{Disk, Files, normalize};
 use super::{Api, Catalogue, Imported, Operation, Options, select, translate};
 use crate::diagnostic::{Diagnostic, Error, Result};
 use crate::document::{Content, Document, Node, Part};
@@ -44,15 +44,15 @@ pub struct Link {
 
 impl Link {
     /// Notes in `changes` the operations that the spec leaves out, and that the copy of the
-    /// document among `earlier` lacks. A copy that cannot be read shows nothing.
-    pub fn note_new_operations(&mut self, folder: &Path, earlier: &dyn Files) {
+    /// document on disk lacks. A copy that cannot be read shows nothing.
+    pub fn note_new_operations(&mut self, folder: &Path) {
         let written = &self.written;
         let openapi = written.root().get("openapi");
         if let Some(changes) = &mut self.changes
             && !self.unchosen.is_empty()
             && let Some(settings) =
                 openapi.and_then(|it| settings::read(&mut Reader::new(written), it))
-            && let Ok(api) = open(&settings, written, folder, earlier)
+            && let Ok(api) = open(&settings, written, folder, &Disk)
             && let Ok(catalogue) = Catalogue::new(&api, &settings.options)
         {
             let known: HashSet<&str> = catalogue.operations.iter().map(called).collect();

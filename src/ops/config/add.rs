@@ -89,7 +89,7 @@ pub fn add(
             _ => Ok(Some(entry.clone())),
         }));
     }
-    let changes = request.apply(machine, &edits, ("Added", &[]), ui)?;
+    let changes = request.apply(machine, &edits, "Added", &request.subject(), ui)?;
     ui.diagnostics(&warnings);
     for place in places.iter().filter(|_| !dry_run) {
         advise(machine, place, name, ui);

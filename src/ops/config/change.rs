@@ -5,8 +5,9 @@ use std::time::Duration;
 use super::Request;
 use crate::client::Client;
 use crate::diagnostic::{Diagnostic, Error, Result};
-use crate::doctor;
+use crate::doctor::{self, Inspection};
 use crate::hosts::{BOB, Change, Edit, Entry, Machine, Scope, Server, ToolList, bob};
+use crate::lint::listing;
 use crate::ops::Ui;
 use crate::project::SETTINGS_FILE;
 use crate::search::Offer;
@@ -35,7 +36,8 @@ pub fn remove(machine: &Machine, request: &Request, ui: &dyn Ui) -> Result<Vec<C
     let changes = request.apply(
         machine,
         &edits.collect::<Result<Vec<_>>>()?,
-        ("Removed", &[]),
+        "Removed",
+        &request.subject(),
         ui,
     )?;
     for server in servers.iter().filter(|_| !dry_run) {
@@ -81,9 +83,10 @@ pub fn switch(
     let must_know = connect || tools.iter().any(|tool| tool.contains('*'));
     let mut offers = Vec::new();
     for server in servers.iter().filter(|_| !tools.is_empty()) {
-        let mut offer = doctor::known_tools(server);
+        let inspection = Inspection::of(server);
+        let mut offer = inspection.known_tools();
         if offer.is_none() && must_know {
-            let endpoint = super::endpoint(server, &request.selection, ui)?;
+            let endpoint = super::endpoint(&inspection, &request.selection, ui)?;
             offer = Some(
                 Client::connect(&endpoint, CONNECT_TIMEOUT)?
                     .list_tools()?
@@ -94,7 +97,11 @@ pub fn switch(
         offers.extend(offer.map(|offer| (server.entry.host, offer)));
     }
     let verb = if on { "Enabled" } else { "Disabled" };
-    let changes = update(machine, request, &servers, (verb, tools), ui, &|entry| {
+    let subject = match tools {
+        [] => request.subject(),
+        _ => format!("{} of {}", listing(tools), request.subject()),
+    };
+    let changes = update(machine, request, &servers, (verb, &subject), ui, &|entry| {
         let offer = offers
             .iter()
             .find(|(host, _)| *host == entry.host)
@@ -134,19 +141,26 @@ pub fn set(
     let servers = find(machine, request)?;
     let approvals = [(approve, true), (unapprove, false)];
     for server in &servers {
-        let offer = doctor::known_tools(server);
+        let offer = Inspection::of(server).known_tools();
         for (tools, listed) in approvals {
             check_tools(server, offer.as_ref(), ToolList::Approved, tools, listed)?;
         }
     }
-    let changes = update(machine, request, &servers, ("Updated", &[]), ui, &|entry| {
-        for (tools, listed) in approvals {
-            for tool in tools {
-                entry.set_listed(ToolList::Approved, tool, listed)?;
+    let changes = update(
+        machine,
+        request,
+        &servers,
+        ("Updated", &request.subject()),
+        ui,
+        &|entry| {
+            for (tools, listed) in approvals {
+                for tool in tools {
+                    entry.set_listed(ToolList::Approved, tool, listed)?;
+                }
             }
-        }
-        timeout_seconds.map_or(Ok(()), |seconds| entry.set_timeout(machine, seconds))
-    })?;
+            timeout_seconds.map_or(Ok(()), |seconds| entry.set_timeout(machine, seconds))
+        },
+    )?;
     if timeout_seconds.is_some_and(|it| !bob::TIMEOUTS.contains(&it))
         && servers.iter().any(|it| it.entry.host == BOB)
     {
@@ -171,7 +185,7 @@ fn update(
     machine: &Machine,
     request: &Request,
     servers: &[Server],
-    report: (&str, &[String]),
+    (verb, subject): (&str, &str),
     ui: &dyn Ui,
     change: &dyn Fn(&mut Entry) -> Result<()>,
 ) -> Result<Vec<Change>> {
@@ -190,7 +204,7 @@ fn update(
             |mut entry| entry.as_mut().map_or(Ok(()), change).map(|()| entry),
         )?);
     }
-    request.apply(machine, &edits, report, ui)
+    request.apply(machine, &edits, verb, subject, ui)
 }
 
 /// Catches a misspelt name. One that is on the list can always come off it.

@@ -7,7 +7,6 @@ mod start;
 use super::Ui;
 use crate::diagnostic::Result;
 use crate::hosts::{Change, Edit, Machine, Selection};
-use crate::lint::listing;
 
 pub use add::{Source, add};
 pub use change::{Settings, remove, set, switch};
@@ -22,22 +21,24 @@ pub struct Request {
 }
 
 impl Request {
-    /// Runs the editor, and reports each file. `tools` are named if the edit is only about them.
+    /// The server, as a report names it.
+    fn subject(&self) -> String {
+        format!("`{}`", self.name)
+    }
+
+    /// Runs the editor, and reports each file.
     fn apply(
         &self,
         machine: &Machine,
         edits: &[Edit<'_>],
-        (verb, tools): (&str, &[String]),
+        verb: &str,
+        subject: &str,
         ui: &dyn Ui,
     ) -> Result<Vec<Change>> {
         let changes = machine.edit(edits, self.dry_run)?;
         if changes.is_empty() {
             ui.step("Unchanged", &format!("`{}` is already so", self.name));
         }
-        let subject = match tools {
-            [] => format!("`{}`", self.name),
-            _ => format!("{} of `{}`", listing(tools), self.name),
-        };
         for change in changes.iter().filter(|_| !self.dry_run) {
             let file = change.file.path.display();
             ui.step(verb, &format!("{subject} in {file}"));

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use crate::client::{Client, Endpoint, Listing, Process, Route};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::doctor::{self, Audit, Health, checks};
+use crate::doctor::{self, Audit, Health, Inspection, checks};
 use crate::hosts::{BOB, Entry, Launch, Machine, Scope, Selection, Server, Transport, secrets};
 use crate::ops::Ui;
 use crate::secrets::setting;
@@ -32,7 +32,11 @@ pub fn list_tools(
     let (name, endpoint) = match server {
         Running::Registered(machine, selection, name) => (
             Some(name.as_str()),
-            endpoint(&selection.find(machine, name)?, selection, ui)?,
+            endpoint(
+                &Inspection::of(&selection.find(machine, name)?),
+                selection,
+                ui,
+            )?,
         ),
         Running::Remote(launch) => (
             None,
@@ -108,9 +112,13 @@ pub fn audit(
 }
 
 /// What the client would start for a server, once the user has agreed to it.
-pub fn endpoint(server: &Server, selection: &Selection, ui: &dyn Ui) -> Result<Endpoint> {
-    let endpoint = doctor::endpoint(server)?;
-    confirm(server, selection, ui).map(|()| endpoint)
+pub fn endpoint(
+    inspection: &Inspection<'_>,
+    selection: &Selection,
+    ui: &dyn Ui,
+) -> Result<Endpoint> {
+    let endpoint = inspection.endpoint()?;
+    confirm(inspection.server, selection, ui).map(|()| endpoint)
 }
 
 /// A project's config may have come with a clone. Its command could be anything, and its URL

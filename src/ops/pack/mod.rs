@@ -114,6 +114,7 @@ pub fn run(machine: &Machine, folder: &Path, output: Option<&Path>, ui: &dyn Ui)
     };
     let write =
         |path: PathBuf, bytes: &[u8]| files::write(&path, bytes, Access::Ordinary).map(|()| path);
+    let stored = env.values();
     let packed = Packed {
         tarball: (tarball.map(|bytes| write(output.join(format!("{stem}.tgz")), &bytes)))
             .transpose()?,
@@ -130,7 +131,7 @@ pub fn run(machine: &Machine, folder: &Path, output: Option<&Path>, ui: &dyn Ui)
             .map(|it| it.name.clone())
             .collect(),
         stored_secrets: (spec.env.iter())
-            .filter(|it| it.secret && !it.needs_value() && env.values().contains_key(&it.name))
+            .filter(|it| it.secret && !it.needs_value() && stored.contains_key(&it.name))
             .map(|it| it.name.clone())
             .collect(),
         name: metadata.name.clone(),
