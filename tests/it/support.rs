@@ -30,6 +30,10 @@ impl Sandbox {
         for folder in [&home, &work] {
             fs::create_dir(folder).unwrap();
         }
+        // Optimising the runtime for each mix of features would take much of the suite's time.
+        let quick = "profile.dev.package.bob-mcp-runtime.opt-level = 0";
+        fs::create_dir(root.path().join(".cargo")).unwrap();
+        fs::write(root.path().join(".cargo/config.toml"), quick).unwrap();
         Self {
             home,
             work,

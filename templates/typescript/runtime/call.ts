@@ -3,7 +3,7 @@
 import type { CallToolResult, Progress } from "@modelcontextprotocol/server";
 import type { Job } from "./action.js";
 import { fix, prepare, repair } from "./arguments.js";
-import type { AnyHandler, Context, Runner } from "./context.js";
+import type { Context, Runner } from "./context.js";
 import { explain, logFailure } from "./failure.js";
 import { type Question, asking } from "./form.js";
 import { forHandler, fromHandler } from "./json.js";
@@ -50,8 +50,7 @@ export const start: Calls["start"] = (
 
 export class Call {
   readonly #secrets: Secrets;
-  /** Made on first need, as most calls that end well never look at it. */
-  #controller: AbortController | undefined;
+  readonly #controller = new AbortController();
   #fail: ((error: Error) => void) | undefined;
   #timer: NodeJS.Timeout | undefined;
   #deadline = 0;
@@ -96,18 +95,14 @@ export class Call {
       this.#isOver = true;
       clearTimeout(this.#timer);
       // No timeout would end what a handler started and did not wait for.
-      if (this.#openRuns > 0) this.#controller?.abort();
+      if (this.#openRuns > 0) this.#controller.abort();
     }
   }
 
   cancel(message = "The call was cancelled."): void {
     if (this.#isOver) return;
     this.#fail?.(new Error(message));
-    (this.#controller ??= new AbortController()).abort();
-  }
-
-  #signal(): AbortSignal {
-    return (this.#controller ??= new AbortController()).signal;
+    this.#controller.abort();
   }
 
   #startClock(milliseconds: number): void {
@@ -131,9 +126,9 @@ export class Call {
     const state = await runtime.handlers.state?.get(runtime.settings.env());
     const context = this.#context(state);
     try {
-      const handler: AnyHandler = (await load()).handler;
+      const { handler } = await runtime.load(load);
       // A call that was given up while it waited for `setup` must not start now.
-      this.#controller?.signal.throwIfAborted();
+      this.#controller.signal.throwIfAborted();
       const output = await handler(forHandler(args) as never, context as never);
       return typeof output === "string" ? output : fromHandler(output);
     } catch (error) {
@@ -143,13 +138,10 @@ export class Call {
   }
 
   #context(state: unknown): Context<object, unknown> & Runner<object> {
-    const signal = (): AbortSignal => this.#signal();
     return {
       env: this.client.settings.env(),
       state,
-      get signal() {
-        return signal();
-      },
+      signal: this.#controller.signal,
       caller: this.client.caller,
       progress: async (progress, total, message) => {
         if (this.#isOver) return;
@@ -189,7 +181,8 @@ export class Call {
   }
 
   async #perform(args: Arguments, needsWhole: boolean): Promise<Payload> {
-    const { manifest, handlers } = this.runtime;
+    const { runtime } = this;
+    const { manifest, handlers } = runtime;
     const { settings } = this.client;
     const { action, maxBytes } = this.tool;
     const job: Job = {
@@ -199,19 +192,18 @@ export class Call {
       secrets: this.#secrets,
       maxBytes,
       needsWhole,
-      signal: this.#signal(),
+      signal: this.#controller.signal,
     };
     this.#job = job;
     const values = new Values(args, settings);
     let payload: Payload | undefined;
-    if (action && "http" in action)
-      payload = await (
-        await handlers.http?.()
-      )?.perform(action.http, values, job);
-    else if (action)
-      payload = await (
-        await handlers.command?.()
-      )?.perform(action.command, values, job);
+    if (action && "http" in action && handlers.http) {
+      const { perform } = await runtime.load(handlers.http);
+      payload = await perform(action.http, values, job);
+    } else if (action && "command" in action && handlers.command) {
+      const { perform } = await runtime.load(handlers.command);
+      payload = await perform(action.command, values, job);
+    }
     if (!payload) throw new Error("The tool declares no `http` or `command`.");
     this.#notes = payload.notes;
     return payload;

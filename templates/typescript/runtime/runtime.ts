@@ -99,6 +99,7 @@ export class Runtime {
   readonly manifest: Manifest;
   readonly settings: Settings;
   readonly secrets: Secrets;
+  readonly #modules = new Map<Load<unknown>, unknown>();
   #isExiting = false;
 
   constructor(
@@ -112,6 +113,12 @@ export class Runtime {
     this.settings = Settings.read(folder, this.manifest.variables, isLocal);
     this.secrets = new Secrets(this.settings.secrets());
     hideAlways(this.settings.secrets());
+  }
+
+  /** Each module is imported once, as `import()` resolves its path anew every time. */
+  async load<Module>(load: Load<Module>): Promise<Module> {
+    if (!this.#modules.has(load)) this.#modules.set(load, await load());
+    return this.#modules.get(load) as Module;
   }
 
   findTool(name: string): Tool | undefined {

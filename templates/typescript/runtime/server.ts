@@ -8,7 +8,7 @@ import {
   Server,
   type StandardSchemaV1,
 } from "@modelcontextprotocol/server";
-import type { Calls, Client, Runtime } from "./runtime.js";
+import type { Calls, Client, Load, Runtime } from "./runtime.js";
 import { Values } from "./template.js";
 
 /** The SDK checks a call's shape by itself; its parsed copy would lose a `__proto__` argument. */
@@ -20,13 +20,12 @@ const unparsed: StandardSchemaV1<CallToolRequestParams> = {
   },
 };
 
-/** Loaded on first use, as a client waits for the tool list before anything else. */
-let calls: Promise<Calls> | undefined;
-const loadCalls = ({ handlers }: Runtime): Promise<Calls> =>
-  (calls ??= handlers.questions?.() ?? import("./call.js"));
+const plainCalls: Load<Calls> = () => import("./call.js");
+const loadCalls = (runtime: Runtime): Promise<Calls> =>
+  runtime.load(runtime.handlers.questions ?? plainCalls);
 
 /** The low-level server, because McpServer converts every schema before it answers. */
-export function createServer(runtime: Runtime, client: Client): Server {
+export function createServer(runtime: Runtime, asker: () => Client): Server {
   const { info, instructions, tools, resources, templates, prompts } =
     runtime.manifest;
   const server = new Server(info, {
@@ -42,6 +41,7 @@ export function createServer(runtime: Runtime, client: Client): Server {
     "tools/call",
     { params: unparsed },
     async (params, { mcpReq }) => {
+      const client = asker();
       const request = {
         params,
         client,
@@ -66,7 +66,7 @@ export function createServer(runtime: Runtime, client: Client): Server {
     },
   );
   if (resources.length + templates.length > 0)
-    serveResources(server, runtime, client);
+    serveResources(server, runtime, asker);
   if (prompts.length > 0) servePrompts(server, runtime);
   return server;
 }
@@ -74,7 +74,7 @@ export function createServer(runtime: Runtime, client: Client): Server {
 function serveResources(
   server: Server,
   runtime: Runtime,
-  client: Client,
+  asker: () => Client,
 ): void {
   const { resources, templates } = runtime.manifest;
   server.registerCapabilities({ resources: {} });
@@ -89,8 +89,14 @@ function serveResources(
       ({ definition }) => definition.uri === params.uri,
     );
     if (resource) return { contents: [resource.contents] };
-    const reader = await runtime.handlers.templates?.();
-    const read = await reader?.read(runtime, params.uri, client, mcpReq.signal);
+    const load = runtime.handlers.templates;
+    const reader = load && (await runtime.load(load));
+    const read = await reader?.read(
+      runtime,
+      params.uri,
+      asker(),
+      mcpReq.signal,
+    );
     if (!read) throw new ResourceNotFoundError(params.uri);
     return read;
   });

@@ -30,7 +30,7 @@ export const overStdio: Listener = {
       process.on(signal, stop);
     process.stdout.on("error", stop);
     const client = { caller: undefined, settings: runtime.settings };
-    serveStdio(() => createServer(runtime, client), {
+    serveStdio(() => createServer(runtime, () => client), {
       transport: lines,
       onerror: console.error,
     });

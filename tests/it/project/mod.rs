@@ -123,9 +123,7 @@ impl Sandbox {
                     "warnings",
                 ],
             );
-            // This compiles the runtime a second time, which is far quicker unoptimised.
-            let quick = "--config=profile.dev.package.bob-mcp-runtime.opt-level=0";
-            self.cargo(project, &["test", quick, "--locked", "--test", "server"])
+            self.cargo(project, &["test", "--locked", "--test", "server"])
                 .says("2 passed");
             return;
         }

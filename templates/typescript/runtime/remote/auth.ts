@@ -1,6 +1,6 @@
 // Who may call: whoever holds the shared token, or a token from the OAuth issuer.
 
-import { createHash, timingSafeEqual } from "node:crypto";
+import { hash, timingSafeEqual } from "node:crypto";
 import { type JWTPayload, errors, jwtVerify } from "jose";
 import type { Caller } from "../context.js";
 import type { Manifest, OAuth, Tool } from "../manifest.js";
@@ -82,7 +82,7 @@ function tokenGuard(secret: string): Guard {
 
 /** Digests are equally long, so comparing them does not give the token's length away. */
 function digest(text: string): Buffer {
-  return createHash("sha256").update(text).digest();
+  return hash("sha256", text, "buffer");
 }
 
 function oauthGuard({ issuer, audience }: OAuth, settings: Settings): Guard {

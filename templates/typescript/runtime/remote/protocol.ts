@@ -1,4 +1,4 @@
-// Hands one message to the SDK. Nothing is kept from one to the next.
+// Hands one message to the SDK. No message can see what another one did.
 
 import {
   type McpHttpHandler,
@@ -9,16 +9,18 @@ import {
 import { unmark } from "../json.js";
 import type { Client, Runtime } from "../runtime.js";
 import { createServer } from "../server.js";
-import { Exchange, type Post } from "./exchange.js";
+import { Exchange, type Post, checkHeaders } from "./exchange.js";
 import { sendJson } from "./refusal.js";
 
 export class Protocol {
   readonly #modern: McpHttpHandler;
+  /** Each has a server of its own. Making one costs more than most calls do. */
+  readonly #idle: Exchange[] = [];
 
   constructor(private readonly runtime: Runtime) {
     this.#modern = createMcpHandler(
       ({ authInfo }) =>
-        createServer(runtime, authInfo?.extra?.client as Client),
+        createServer(runtime, () => authInfo?.extra?.client as Client),
       { legacy: "reject" },
     );
   }
@@ -44,12 +46,20 @@ export class Protocol {
   }
 
   async #answerAfterHandshake(post: Post): Promise<void> {
-    const exchange = new Exchange(post);
-    const server = createServer(this.runtime, post.client);
-    await server.connect(exchange);
-    await exchange.deliver();
+    checkHeaders(post);
+    const exchange = this.#idle.pop() ?? (await this.#connect());
+    const isPlain = await exchange.deliver(post);
+    // A handshake leaves its client in the server, and a stream may leave a question open.
+    if (isPlain && post.message.method === "tools/call")
+      this.#idle.push(exchange);
     // Closing cancels a call whose client has left.
-    if (!post.response.writableEnded) await server.close();
+    else if (!post.response.writableEnded) await exchange.close();
+  }
+
+  async #connect(): Promise<Exchange> {
+    const exchange = new Exchange();
+    await createServer(this.runtime, () => exchange.client()).connect(exchange);
+    return exchange;
   }
 
   async #answerModern({
