@@ -55,7 +55,13 @@ pub fn bounds<'t>(prose: &'t Prose<'_>) -> Vec<Bound<'t>> {
                 .groups()
                 .filter_map(|at| number(&prose.lower[at]))
                 .collect();
-            if numbers.is_sorted() && !ASIDE.is_match(found.clause()) {
+            // As in "default: 10-15".
+            let is_default = found
+                .before()
+                .trim_end_matches([':', ' '])
+                .ends_with("default")
+                && sides.len() == 2;
+            if numbers.is_sorted() && !is_default && !ASIDE.is_match(found.clause()) {
                 bounds.extend(sides.iter().zip(numbers).map(|(&is_upper, number)| Bound {
                     is_upper,
                     number,

@@ -3,6 +3,7 @@
 mod baseline;
 mod claims;
 mod config;
+mod effects;
 mod finding;
 mod jobs;
 mod narrowing;

@@ -30,7 +30,9 @@ pub fn is_word_salad(prose: &Prose<'_>, kind: Kind, words: &[Word]) -> bool {
         && (kind == Kind::Plain || commas == 0 && words.len() >= 12)
         && prose.are_english(words)
         && if commas == 0 {
-            verbs >= 3 || cues >= 3 || words.len() >= 10
+            verbs >= 3
+                || cues >= 3
+                || text.split_whitespace().count() >= 10 && !text.contains("ing ")
         } else {
             verbs >= 4 && commas * 4 >= words.len() * 3
         };

@@ -1,6 +1,6 @@
-use super::effects_missing::{actions, runs_anything};
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
+use crate::lint::effects::{actions, runs_anything, writes_over};
 use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::params::Param;
 use crate::lint::prose::{Class, Phrases, Prose, Word, stem};
@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     why: "Clients run read-only tools without asking. The rule speaks when `readOnlyHint` is true \
           while the name and the description's first verb both change something, or the request is \
           a `PUT`, `PATCH` or `DELETE`; and when `destructiveHint` is false while both destroy \
-          something. A harmless hint on a tool that runs any code, and a harmful one on a tool \
+          something. A harmless hint on a tool that runs any code or replaces data, and a harmful one on a tool \
           that only reads, are notes.",
     bad: "
 - name: delete_draft
@@ -40,16 +40,6 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             && prose.first_verb().is_some_and(|verb| verb.class.is(class))
             && !names_thing(subject)
     };
-    // Such tools make something to show, and store nothing.
-    let only_computes = || {
-        subject
-            .name
-            .has_any("chart diagram plot graph preview summary report plan")
-            && subject.name.has_any("create")
-            || subject.name.has_any("add") && prose.has_any("sum integer")
-            || subject.name.has_any("start stop") && subject.name.has(Class::READS)
-            || STORES_NOTHING.is_match(&prose.lower)
-    };
     let (hint, cause, help) = match &tool.action {
         Some(Action::Http(http))
             if is_set("readOnlyHint", true)
@@ -63,7 +53,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         }
         _ if is_set("readOnlyHint", true)
             && (both(Class::WRITES) || does_change(subject))
-            && !only_computes() =>
+            && !only_computes(subject) =>
         {
             (
                 "readOnlyHint",
@@ -76,7 +66,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             && subject
                 .name
                 .has_any("delete destroy drop purge erase wipe truncate")
-            && !only_computes() =>
+            && !only_computes(subject) =>
         {
             (
                 "destructiveHint",
@@ -143,11 +133,48 @@ fn doubt(subject: &Subject<'_>) -> Option<Finding> {
                 "is marked as not destructive, but can destroy data",
             )
         }
+        () if is_set("destructiveHint", false) && writes_over(subject) => (
+            "destructiveHint",
+            "is marked as only adding, but replaces what is there",
+        ),
+        () if is_set("destructiveHint", false)
+            && !is_set("readOnlyHint", true)
+            && subject.name.has_any("run execute exec command")
+            && !verb.is(Class::READS) =>
+        {
+            (
+                "destructiveHint",
+                "is marked as not destructive, but runs something that may be",
+            )
+        }
+        () if is_set("readOnlyHint", true)
+            && verb.is(Class::WRITES)
+            && verb.is(Class::GENERIC)
+            && !only_computes(subject) =>
+        {
+            (
+                "readOnlyHint",
+                "is marked read-only, but its name says that it changes something",
+            )
+        }
         () => return None,
     };
     let place = Place::Tool(format!("/annotations/{hint}").into());
     let message = format!("`{}` {fault}", excerpt(&subject.tool.name));
     Some(Finding::new(place, message, "correct the hint, or say why it holds").note())
+}
+
+/// True for a tool that makes something to show, and stores nothing.
+fn only_computes(subject: &Subject<'_>) -> bool {
+    let prose = &subject.description;
+
+    subject
+        .name
+        .has_any("chart diagram plot graph preview summary report plan")
+        && subject.name.has_any("create")
+        || subject.name.has_any("add") && prose.has_any("sum integer")
+        || subject.name.has_any("start stop") && subject.name.has(Class::READS)
+        || STORES_NOTHING.is_match(&prose.lower)
 }
 
 /// True for a verb that changes something only before certain objects, as in "Rotates a key".

@@ -2,6 +2,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use rayon::prelude::*;
+use serde_json::Value;
 
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
@@ -54,8 +55,9 @@ static MEANINGS: LazyLock<HashMap<Stem, Stem>> = LazyLock::new(|| {
     let stems = |group: &'static str| group.split(' ').map(move |word| (stem(word), stem(group)));
     SYNONYMS.into_iter().flat_map(stems).collect()
 });
-/// What `by` and `list` stand for.
-static JOINS: LazyLock<[Stem; 2]> = LazyLock::new(|| [stem("by"), MEANINGS[&stem("list")]]);
+/// What `by`, `for` and `list` stand for.
+static JOINS: LazyLock<[Stem; 3]> =
+    LazyLock::new(|| [stem("by"), stem("for"), MEANINGS[&stem("list")]]);
 static EDITIONS: LazyLock<[Stem; 7]> = LazyLock::new(|| {
     [
         "v2", "v3", "advanced", "enhanced", "simple", "basic", "smart",
@@ -78,6 +80,7 @@ struct Outline<'a> {
     /// The start of the description, which may go past its opening sentence.
     text: Vec<Stem>,
     params: Vec<Stem>,
+    required: &'a [Value],
 }
 
 fn check(server: &Server<'_>, found: &mut Vec<Finding>) {
@@ -136,6 +139,7 @@ impl<'a> Outline<'a> {
             sentence: line[..end].trim_end_matches('.'),
             opening: meanings(end),
             text: meanings(usize::MAX),
+            required: schema::list(&tool.input_schema, "required"),
             params: params.map(|(name, _)| stem(name)).collect(),
         }
     }
@@ -184,7 +188,7 @@ impl<'a> Outline<'a> {
         if self.name.len() <= other.name.len() || other.nouns.is_empty() {
             return false;
         }
-        let [by, list] = *JOINS;
+        let [by, purpose, list] = *JOINS;
         match self.name.strip_prefix(&other.name[..]) {
             Some([first, key @ ..]) if *first == by && !key.is_empty() => {
                 let is_key = |name: &str| {
@@ -194,6 +198,7 @@ impl<'a> Outline<'a> {
                 let mut params = schema::properties(&other.tool.input_schema).take(40);
                 params.any(|(name, _)| is_key(name))
             }
+            Some([first, _]) if *first == purpose => self.required == other.required,
             Some([last]) => {
                 *last == list && other.tool.name.ends_with('s') || EDITIONS.contains(last)
             }

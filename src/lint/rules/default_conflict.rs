@@ -197,6 +197,7 @@ fn agrees(param: &Param<'_>, default: &Value, found: &Match<'_>) -> Option<bool>
             "false" | "disabled" | "off" | "no" if value == "false" || ends_there => Some(!*actual),
             _ => None,
         },
+        Value::Number(_) if found.after().starts_with(['-', '–']) => None,
         // As in "0 for the default of 100".
         Value::Number(actual)
             if found

@@ -2,11 +2,11 @@ mod defaults;
 
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
+use crate::lint::effects::{actions, destroys, runs_anything, spends};
 use crate::lint::finding::{Finding, Place, listing};
 use crate::lint::params::{Param, group};
-use crate::lint::prose::{Class, Phrases, Prose, WordList};
+use crate::lint::prose::{Class, Phrases, WordList};
 use crate::lint::subject::Subject;
-use crate::spec::Action;
 
 pub static RULE: Rule = Rule {
     name: "effects-missing",
@@ -17,7 +17,7 @@ pub static RULE: Rule = Rule {
           description nor a `destructiveHint` warns of it; when a tool writes a file and does not \
           say whether it overwrites; and when an update does not say whether a list or a text \
           replaces the old one. It also speaks when a switch such as `overwrite` is on by default, \
-          and when a bulk delete requires no filter.",
+          when a call only previews by default or may never return, and when a bulk delete requires no filter.",
     bad: "
 - name: purge_drafts
   description: Tidies the draft invoices of one customer.
@@ -30,11 +30,9 @@ pub static RULE: Rule = Rule {
 };
 
 static STATES_EFFECTS: Phrases = Phrases::new("states-effects");
-static RUNS_ANYTHING: Phrases = Phrases::new("runs-anything");
-static TO_RUN: Phrases = Phrases::new("to-run");
-static SPENDS: Phrases = Phrases::new("spends");
 static STATES_COST: Phrases = Phrases::new("states-cost");
 static STATES_OVERWRITING: Phrases = Phrases::new("states-overwriting");
+static WRITTEN_TO: Phrases = Phrases::new("written-to");
 static STATES_MERGING: Phrases = Phrases::new("states-merging");
 static STATES_LIST_MERGING: Phrases = Phrases::new("states-list-merging");
 /// Lists that a caller often wants to add one item to.
@@ -46,6 +44,7 @@ static MEMBERS: WordList = WordList::new(
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let (tool, prose) = (subject.tool, &subject.description);
     let is_read_only = tool.annotation("readOnlyHint").is_some_and(|it| it == true);
+    found.extend(defaults::endless_stream(subject));
     if is_read_only || prose.words.is_empty() || subject.is_vague() {
         return;
     }
@@ -53,6 +52,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     found.extend(replaces(subject));
     found.extend(mixes(subject));
     found.extend(defaults::harmful_switches(subject));
+    found.extend(defaults::hidden_preview(subject));
     found.extend(defaults::unfiltered_delete(subject));
     let is_marked = tool.annotation("destructiveHint").is_some();
     let (message, help) = if runs_anything(subject) && !is_marked {
@@ -67,10 +67,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             "the tool can destroy data, and nothing says what is lost or whether it can be undone",
             "say both, or set `destructiveHint`",
         )
-    } else if !subject.name_verb().is(Class::READS)
-        && SPENDS.is_match(&subject.name.spaced())
-        && !STATES_COST.is_match(&prose.lower)
-    {
+    } else if spends(subject) && !STATES_COST.is_match(&prose.lower) {
         (
             "the tool seems to spend money, or act on real people or systems at once, and nothing warns of that",
             "say what it costs, whether it can be undone, and whether to ask the user first",
@@ -84,39 +81,6 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     }
 }
 
-fn destroys(subject: &Subject<'_>) -> bool {
-    let opening = subject.description.words.first();
-    let is_said = opening.is_some_and(|verb| verb.class.is(Class::DESTROYS));
-    // What is removed from something usually lives on.
-    let is_link = subject.name.has_any("remove") && subject.description.has_any("from")
-        || subject.name.has_any("drag cache");
-    (subject.name_verb().is(Class::DESTROYS) || is_said)
-        && (!is_link || subject.description.has_any("all"))
-        || subject.name.has_any("clean cleanup") && !subject.name_verb().is(Class::READS)
-        || matches!(&subject.tool.action, Some(Action::Http(http)) if http.method == "DELETE")
-}
-
-/// True for a tool that takes code, SQL or a command and runs it.
-pub(super) fn runs_anything(subject: &Subject<'_>) -> bool {
-    let takes_code = |param: &Param<'_>| {
-        param.is_free_text()
-            && param
-                .words
-                .has_any("sql query command cmd script code statement expression cypher")
-    };
-    subject.sentences.first().is_some_and(|opening| {
-        subject
-            .arguments()
-            .any(|it| it.ends_with("code script sql") && it.says(&TO_RUN))
-            && !subject.name.has_any("read select explain")
-            && !subject.description.has_any("read")
-            || subject.arguments().any(takes_code)
-                && RUNS_ANYTHING.is_match(&subject.description.lower[opening.span.clone()])
-            || subject.name.has_any("run exec execute eval")
-                && RUNS_ANYTHING.is_match(&subject.name.spaced())
-    })
-}
-
 fn overwrites(subject: &Subject<'_>) -> Option<Finding> {
     let writes = subject.name.has_any("write save export download")
         || subject.name.has_any("create")
@@ -124,7 +88,9 @@ fn overwrites(subject: &Subject<'_>) -> Option<Finding> {
                 .name
                 .has_any("file document workbook presentation note");
     let is_file = |param: &Param<'_>| param.ends_with("path filename filepath file");
-    let is_output = |param: &Param<'_>| param.words.has_any("output out save dest destination");
+    let is_output = |param: &Param<'_>| {
+        param.words.has_any("output out save dest destination") || param.says(&WRITTEN_TO)
+    };
     let writes = writes && !subject.arguments().any(|it| is_file(it) && is_output(it));
     let is_target = |param: &&Param<'_>| {
         is_file(param)
@@ -145,17 +111,29 @@ fn overwrites(subject: &Subject<'_>) -> Option<Finding> {
 fn replaces(subject: &Subject<'_>) -> Option<Finding> {
     let is_whole = |param: &&Param<'_>| {
         let is_free_form = param.has_type("object") && param.get("properties").is_none();
-        (param.has_type("array") || is_free_form || param.ends_with("content"))
+        (param.has_type("array") || is_free_form || param.ends_with("content body notes"))
             && !param
                 .words
-                .has_any("add remove delete filter where target color")
+                .has_any("add remove delete filter where target color reference")
     };
     let updates = subject.name.has_any("update edit modify set")
         && !subject.name.has_any("batch bulk")
         || subject.name.has_any("manage") && !subject.arguments().any(Param::is_selector);
     let message =
         "nothing says whether what is sent in {} replaces the old value or is added to it";
-    let wholes = subject.arguments().filter(|_| updates).filter(is_whole);
+    // In a tool that updates several things, the lists that matter are those of each thing.
+    let is_batch = subject.arguments().count() == 1;
+    let fields = subject
+        .params
+        .iter()
+        .filter(|it| is_batch && !it.is_top_level());
+    let wholes = subject.arguments().filter(|it| {
+        !is_batch
+            || it
+                .get("items")
+                .is_none_or(|it| it.get("properties").is_none())
+    });
+    let wholes = wholes.chain(fields).filter(|_| updates).filter(is_whole);
     let mut wholes = wholes.peekable();
     wholes.peek()?;
     let is_any_said = subject.says(&STATES_MERGING);
@@ -184,19 +162,6 @@ fn states_list_merging(subject: &Subject<'_>) -> bool {
             .next()
             .is_some_and(|it| it.contains('_'))
     })
-}
-
-/// The values of a tool's `action` that have a word of the `class`.
-pub(super) fn actions<'a>(subject: &Subject<'a>, class: Class) -> Vec<&'a str> {
-    let selector = subject.arguments().find(|param| param.is_selector());
-    let values = selector.into_iter().flat_map(|it| it.choices());
-    let values = values.filter_map(|value| value.as_str());
-    let is_of_class = |value: &&str| {
-        Prose::new(value)
-            .first_verb()
-            .is_some_and(|it| it.class.is(class))
-    };
-    values.filter(is_of_class).collect()
 }
 
 fn mixes(subject: &Subject<'_>) -> Option<Finding> {

@@ -100,7 +100,17 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         (is_value && !is_allowed(value))
             .then(|| param.finding(&message, "make the two agree").note())
     };
-    let conflict = param.statements().find_map(|said| {
+    // The tool's description may mean another parameter of this name.
+    let is_unique = || {
+        subject
+            .params
+            .iter()
+            .filter(|it| it.name == param.name)
+            .count()
+            == 1
+    };
+    let mut statements = param.statements().filter(|said| said.is_own || is_unique());
+    let conflict = statements.find_map(|said| {
         let offers = claims::offers(said.prose);
         offers.iter().take(MOST_COMPARED).find_map(|offer| {
             let known = offer

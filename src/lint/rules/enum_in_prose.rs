@@ -55,13 +55,16 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         let mut offers = claims::offers(said.prose);
         // "One of `file` or `url`" names parameters.
         let is_parameter = |value: &&str| {
-            subject.params.iter().any(|other| other.name == *value)
+            subject.has_name(value) && param.get("default").is_none_or(|it| it != value)
                 || subject.server.has_tool(value) && value.contains(['_', '-'])
         };
         offers.retain(|offer| offer.values.len() >= 2 && !offer.values.iter().all(is_parameter));
         // Several lists are for several cases.
         let is_sure = matches!(&offers[..], [offer] if is_of_values(param, said.prose.text, offer)
-            && (!is_text_list || offer.is_closed));
+            && (!is_text_list || offer.is_closed))
+            && said.prose.may_be_english()
+            && (offers[0].is_closed || !said.prose.has_any("example"))
+            && !param.ends_with("path interval window");
         let offer = offers.iter().find(|offer| {
             is_sure || may_be_values(param, offer) && !said.prose.text.contains('{')
         })?;
@@ -85,9 +88,24 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     })
 }
 
-/// The values of an `action`, as the heads of a list in the tool's description.
+/// The values of an `action` or of a tool's one choice, as the heads of a list in the tool's description.
 fn operations(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
-    if !param.is_selector() || !param.is_free_text() || !param.remarks.is_empty() {
+    let is_only_choice = || {
+        subject
+            .arguments()
+            .filter(|it| it.is_choice())
+            .map(|it| it.name)
+            .eq([param.name])
+    };
+    let is_listed_itself = || {
+        param
+            .statements()
+            .any(|said| !claims::offers(said.prose).is_empty())
+    };
+    if !param.is_free_text()
+        || !param.is_selector() && !(param.is_choice() && is_only_choice())
+        || is_listed_itself()
+    {
         return None;
     }
     let is_parameter = |value: &&str| subject.params.iter().any(|it| it.name == *value);
@@ -97,7 +115,7 @@ fn operations(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         .find(|it| {
             it.is_bulleted
                 && it.values.len() > 1
-                && it.values.iter().any(is_deed)
+                && (it.values.iter().any(is_deed) || !param.is_selector())
                 && !it.values.iter().any(is_parameter)
         })?;
     let message = format!("`{}` lists its values only in prose", excerpt(param.name));

@@ -39,6 +39,7 @@ static LIKELY: WordList = WordList::new(
      privilege criteria gender stage by framework protocol policy effect transition orientation \
      side sport league genre event",
 );
+static CITES_ENUM: Phrases = Phrases::new("cites-enum");
 static OPEN_ENDED: Phrases = Phrases::new("open-ended");
 
 fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
@@ -50,6 +51,10 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         return unexplained::check(subject, param);
     }
     param.statements().next()?;
+    if param.is_free_text() && param.says(&CITES_ENUM) {
+        let message = "the text of {} refers to an `enum` that it does not have";
+        return Some(param.finding(message, "add the `enum`").note());
+    }
     let is_texts = param.get("items").is_some_and(|it| it["type"] == "string");
     let is_code = param.is_number()
         && param.ends_with(

@@ -1,6 +1,7 @@
 //! The catalogue. Each rule is one file: its documentation, its examples and a plain function.
 
 mod annotation_conflict;
+mod annotation_missing;
 mod array_items;
 mod breaking_change;
 mod client_schema;
@@ -82,6 +83,7 @@ pub use docs::{index, reference};
 /// Sorted by name.
 pub static ALL: &[&Rule] = &[
     &annotation_conflict::RULE,
+    &annotation_missing::RULE,
     &array_items::RULE,
     &breaking_change::RULE,
     &client_schema::RULE,

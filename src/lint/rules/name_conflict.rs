@@ -1,8 +1,8 @@
 use serde_json::Value;
 
-use super::effects_missing::runs_anything;
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
+use crate::lint::effects::runs_anything;
 use crate::lint::finding::{Finding, Place, excerpt};
 use crate::lint::params::Param;
 use crate::lint::prose::{Class, Phrases, Prose, Word, is_listed, stem};

@@ -50,7 +50,7 @@ fn is_opaque(subject: &Subject<'_>, param: &Param<'_>) -> bool {
             || said.prose.has(Class::FORMAT | Class::NUMBER)
             || mentions(said.prose.text).any(|it| it.is_identifier() && it.name != param.name)
     };
-    param.ends_with("id ids uid slug arn")
+    param.ends_with("id ids uid uuid guid gid slug arn sha")
         && param.is_required
         && param.statements().next().is_some()
         && !param.has_any(&["format", "pattern"])

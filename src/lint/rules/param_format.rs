@@ -11,8 +11,8 @@ pub static RULE: Rule = Rule {
     summary: "A value has no format, unit, scale or starting point",
     why: "A model that is not told will send \"next Monday\", seconds where milliseconds are \
           meant, or the item before the right one. The rule knows the usual kinds of value by \
-          their names: dates, times, distances, prices, scales, indexes, places, codes, paths and \
-          filters. A `format`, a `pattern`, bounds, an example, or a unit in the name or the text \
+          their names: dates, times, distances, prices, scales, indexes, places, codes, paths, \
+          filters, lists in one string, and things that have both a name and an ID. A `format`, a `pattern`, bounds, an example, or a unit in the name or the text \
           is enough. It is a warning for a top-level date, length of time, radius or index that is \
           described in English, and otherwise a note.",
     bad: "
@@ -66,7 +66,7 @@ static LOCAL_FILE: Phrases = Phrases::new("local-file");
 static HAS_SYNTAX: Phrases = Phrases::new("has-syntax");
 static POSITION: Phrases = Phrases::new("position");
 
-static KINDS: [Kind; 16] = [
+static KINDS: [Kind; 21] = [
     Kind {
         names: WordList::new(
             "in out checkin checkout on \
@@ -91,6 +91,15 @@ static KINDS: [Kind; 16] = [
         surely: "timestamp timeout duration delay interval ttl",
         fault: "no unit of time is given for {}",
         help: "name the unit, as in \"in seconds\"",
+    },
+    Kind {
+        names: WordList::new("start end from to since until before after at date expires"),
+        fits: |it| it.is_number() && it.says(&DATE) && !it.shows_example(),
+        settled: Phrases::new("time-unit"),
+        reach: Reach::Description,
+        surely: "",
+        fault: "no unit is given for the time in {}",
+        help: "say whether it is in seconds or milliseconds, and from when",
     },
     Kind {
         names: WordList::new("radius distance"),
@@ -160,6 +169,15 @@ static KINDS: [Kind; 16] = [
         help: "add a `minimum` and a `maximum`, and say which end is which",
     },
     Kind {
+        names: WordList::new("priority severity urgency importance rank"),
+        fits: |it| it.is_number(),
+        settled: Phrases::new("direction"),
+        reach: Reach::Own,
+        surely: "",
+        fault: "nothing says whether a high or a low number in {} comes first",
+        help: "say what each end of the scale means",
+    },
+    Kind {
         names: WordList::new("index idx line row col column position page start end"),
         fits: is_index,
         settled: Phrases::new("index-base"),
@@ -217,7 +235,7 @@ static KINDS: [Kind; 16] = [
     Kind {
         names: WordList::new(
             "filter where expression condition criteria pattern selector ordering cron schedule \
-             range args arguments query search q jql cql",
+             range args arguments query search q jql cql fields expand select sort orderby env",
         ),
         fits: is_syntax,
         settled: Phrases::new("syntax"),
@@ -243,6 +261,43 @@ static KINDS: [Kind; 16] = [
         surely: "",
         fault: "nothing says whether {} is absolute, or what it is relative to",
         help: "say which, since the server has a working folder of its own",
+    },
+    Kind {
+        names: WordList::new(
+            "workspace project team user assignee owner member channel board organization org \
+             account customer vendor department group sprint milestone parent calendar site space \
+             dashboard playlist contact company",
+        ),
+        fits: |it| is_bare_text(it) && !it.words.has_any("name id"),
+        settled: Phrases::new("reference-form"),
+        reach: Reach::Own,
+        surely: "",
+        fault: "nothing says whether {} takes a name or an ID",
+        help: "say which, and where to get it",
+    },
+    Kind {
+        names: WordList::new("uri urn arn address"),
+        fits: |it| {
+            is_bare_text(it)
+                && it.is_required
+                && !it.statements().any(|said| said.prose.text.contains(':'))
+        },
+        settled: Phrases::new("address-form"),
+        reach: Reach::Own,
+        surely: "",
+        fault: "nothing shows how the address in {} is written",
+        help: "show an example",
+    },
+    Kind {
+        names: WordList::new(
+            "ids tags labels users names categories emails recipients symbols columns types states",
+        ),
+        fits: |it| is_bare_text(it) && it.words.lower.ends_with('s'),
+        settled: Phrases::new("says-encoded"),
+        reach: Reach::Own,
+        surely: "",
+        fault: "nothing says how to put several values in the string {}",
+        help: "make it an array, or name the separator",
     },
 ];
 
@@ -333,6 +388,7 @@ fn is_index(param: &Param<'_>) -> bool {
 
 fn is_syntax(param: &Param<'_>) -> bool {
     let is_plain = param.ends_with("query search q")
+        || param.ends_with("field")
         || param.words.words.len() > 1 && param.ends_with("filter");
     is_bare_text(param) && (!is_plain || param.says(&HAS_SYNTAX))
 }

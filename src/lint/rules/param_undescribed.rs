@@ -40,7 +40,7 @@ pub static RULE: Rule = Rule {
 const MEASURES: &str = "date dt at pos time timestamp since until timeout duration delay interval ttl \
     radius distance index idx color colour threshold filter filters range";
 /// Names that need no explaining.
-const KNOWN: &str = "id ids uid pid url uri key sql tag ref sha to cc bcc ip x y z a b q lat lon lng day max min top row dir cwd msg end age";
+const KNOWN: &str = "id ids uid pid url uri key sku sql tag ref sha to cc bcc ip x y z a b q lat lon lng day max min top row dir cwd msg end age";
 
 /// The parameters that no text describes.
 pub fn undescribed<'s, 'a>(subject: &'s Subject<'a>) -> Vec<&'s Param<'a>> {

@@ -88,6 +88,9 @@ pub(super) fn measures(keyword: &str, bound: &Bound<'_>) -> bool {
             .any(|word| unit.contains(word));
         !(is_length || is_size || bound.is_in_range && unit.is_empty())
     } else {
-        !unit.starts_with(['=', ':', '-', '/']) && !unit.starts_with("for ")
+        !unit.starts_with(['=', ':', '-', '/'])
+            && !["for ", "decimal", "digit"]
+                .iter()
+                .any(|it| unit.starts_with(it))
     }
 }

@@ -72,7 +72,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         let is_doubtful = CONDITIONAL.is_match(&said.prose.lower)
             || Prose::new(said.lead)
                 .has_any("or if when for in with without either neither one unless otherwise")
-            || !said.is_own && namesakes.count() > 1;
+            || !said.is_own && (namesakes.count() > 1 || has_operations(subject));
         (!is_doubtful).then(|| (said.place(), said.prose.text[found.span()].to_owned()))
     };
     let in_list = || {
@@ -120,6 +120,13 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             .on_words(words.trim_matches(|c: char| !c.is_alphanumeric()))
             .about(param.path())
     })
+}
+
+/// True for a tool whose description may speak of one `action` at a time.
+fn has_operations(subject: &Subject<'_>) -> bool {
+    subject
+        .arguments()
+        .any(|it| it.is_selector() && it.choices().len() > 1)
 }
 
 /// An optional parameter whose text tells the model never to leave it out.

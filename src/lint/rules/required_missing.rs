@@ -1,3 +1,4 @@
+mod alternatives;
 mod scope;
 
 use super::{Check, Rule};
@@ -14,7 +15,8 @@ pub static RULE: Rule = Rule {
     summary: "What is required does not fit what the tool needs",
     why: "A model leaves out what the schema lets it leave out. The rule speaks when the ID or the \
           text that a tool works on is optional and no text says why; when no text says which \
-          folder, project or database is used if none is given; when only the text says that \
+          folder, project, database or mode is used if none is given; when two optional \
+          parameters give one thing in two forms; when only the text says that \
           one of several parameters is needed; when an `action` decides which parameters are \
           needed and no text says how; when an update requires fields that the caller may not want to change; and when \
           an object is required and all its fields are optional.",
@@ -110,6 +112,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     }
     if one_of.is_none() {
         found.extend(scope::check(subject, found));
+        found.extend(alternatives::check(subject));
     }
     let is_update = subject.name.has_any("update") && optional().count() > 0;
     let is_key = |it: &Param<'_>| it.is_required && it.ends_with("id");

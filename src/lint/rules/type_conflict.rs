@@ -40,6 +40,7 @@ static SHOWS_STRUCTURE: Phrases = Phrases::new("shows-structure");
 static SAYS_JSON_TEXT: Phrases = Phrases::new("says-json-text");
 static SAYS_ONE_OR_MANY: Phrases = Phrases::new("says-one-or-many");
 static SHOWS_UNIT: Phrases = Phrases::new("shows-unit");
+static OFFERS_NULL: Phrases = Phrases::new("offers-null");
 static SAYS_JSON: Phrases = Phrases::new("says-json");
 static SAYS_ENCODED: Phrases = Phrases::new("says-encoded");
 static SPEAKS_OF_ONE: Phrases = Phrases::new("speaks-of-one");
@@ -81,8 +82,14 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     }
     let is_text = param.is_free_text();
     let is_flag = || param.words.has_any("is has include enable") && param.says(&NAMES_TRUTH);
+    let accepts_no_null = || {
+        schema::accepted_types(&subject.tool.input_schema, param.schema)
+            .is_some_and(|types| !types.contains(&"null"))
+            && !param.has_any(&["nullable"])
+    };
     let meant = match () {
         () if schema::types(param.inner).any(|it| it != own && it != "null") => return None,
+        () if param.says(&OFFERS_NULL) && accepts_no_null() => "`null` as well",
         () if own == "array" && param.says(&SAYS_SEPARATED) => "one string with separators",
         () if own == "array" && param.says(&SAYS_ONE_OR_MANY) => "a single value as well",
         () if own == "object" && param.says(&SAYS_JSON_TEXT) => "a string of JSON",

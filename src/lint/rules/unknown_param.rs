@@ -1,10 +1,12 @@
+mod promises;
+
 use foldhash::HashSet;
 
 use super::{Check, Rule};
 use crate::diagnostic::Severity;
-use crate::lint::finding::{Finding, Place, excerpt, listing};
+use crate::lint::finding::{Finding, excerpt, listing};
 use crate::lint::params::Param;
-use crate::lint::prose::{Class, Mention, Phrases, Prose, mentions, stem};
+use crate::lint::prose::{Class, Mention, Phrases, Prose, is_listed, mentions, stem};
 use crate::lint::subject::{Subject, text_place};
 use crate::schema;
 use crate::text::closest;
@@ -16,7 +18,7 @@ pub static RULE: Rule = Rule {
     why: "The model passes the argument that it read about, and the call is refused or the \
           argument is dropped. This is usually left over from a rename. The rule needs the text to \
           call the name a parameter, tell the reader to set it, or list it under `Args:`. Another \
-          spelling in an example, and a promise of paging or filters with no parameter, are notes.",
+          spelling in an example, and a promise of paging, a filter or a key with no parameter, are notes.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Set `max_results` to get fewer.
@@ -34,8 +36,6 @@ pub static RULE: Rule = Rule {
 
 static CALLED_PARAMETER: Phrases = Phrases::new("called-parameter");
 static SETS_PARAMETER: Phrases = Phrases::new("sets-parameter");
-static PROMISES_INPUT: Phrases = Phrases::new("promises-input");
-static PROMISES_PAGES: Phrases = Phrases::new("promises-pages");
 static NOT_A_PARAMETER: Phrases = Phrases::new("not-a-parameter");
 /// What frameworks pass to a handler, and docstrings list all the same.
 const IMPLICIT: &[&str] = &[
@@ -47,7 +47,7 @@ const KINDS: &str = "query url path type template cli body header search filter 
 const MOST_REPORTED: usize = 20;
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
-    found.extend(misspelt(subject).or_else(|| promised(subject)));
+    found.extend(misspelt(subject).or_else(|| promises::check(subject)));
     let root = &*subject.tool.input_schema;
     let takes_anything = root
         .get("additionalProperties")
@@ -102,7 +102,12 @@ fn misspelt(subject: &Subject<'_>) -> Option<Finding> {
     let keys = subject.mentions().filter(|(it, _)| {
         let is_key = it.after.starts_with('=')
             || it.after.starts_with("\":")
-            || it.is_identifier() && it.is_quoted();
+            || it.is_identifier() && it.is_quoted()
+            || it.name.contains('-')
+                && it
+                    .words_before()
+                    .next()
+                    .is_some_and(|it| is_listed(&it.to_lowercase(), "use set pass specify"));
         is_key && !it.is_fragment() && !subject.params.iter().any(|own| own.name == it.name)
     });
     keys.take(MOST_REPORTED).find_map(|(key, owner)| {
@@ -119,34 +124,6 @@ fn misspelt(subject: &Subject<'_>) -> Option<Finding> {
         let finding = Finding::new(text_place(owner), message, "").on_words(key.name);
         Some(finding.about(key.name).suggest(Some(param.name)).note())
     })
-}
-
-/// Words that promise a choice which no parameter can make.
-fn promised(subject: &Subject<'_>) -> Option<Finding> {
-    let prose = &subject.description;
-    let pages = |param: &Param<'_>| {
-        param
-            .words
-            .has_any("page cursor offset limit token after skip start max next option pagination")
-    };
-    let found = match subject.params.is_empty() {
-        true => PROMISES_INPUT.matches(&prose.lower).next()?,
-        false => PROMISES_PAGES
-            .matches(&prose.lower)
-            .next()
-            .filter(|_| !subject.params.iter().any(pages))?,
-    };
-    let words = &prose.text[found.span()];
-    let message = format!(
-        "the text says \"{}\", and the tool has no parameter for that",
-        excerpt(words)
-    );
-    let help = "add the parameter, or correct the text";
-    Some(
-        Finding::new(Place::DESCRIPTION, message, help)
-            .on_words(words)
-            .note(),
-    )
 }
 
 /// True when the text calls a name a parameter of this tool, or tells the reader to set it.

@@ -14,7 +14,7 @@ pub static RULE: Rule = Rule {
     why: "The model tries the tool that it was told to use, fails, and often gives up. This is \
           usually left over from a rename. The rule needs the text to call the name a tool, or to \
           say \"use\" or \"call\" before a name that is built like those of the server's tools. \
-          A tool that the text says is not always there is a note.",
+          A tool that the text says is not always there, or one named without its prefix, is a note.",
     bad: "
 - name: get_invoice
   description: Reads one invoice. Use search_invoices to find its number.
@@ -49,6 +49,20 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 && is_action(server, name)
                 && mention.is_in(&CALLS_THE_TOOL)
         };
+        if let Some(whole) =
+            with_prefix(server, name).filter(|_| has_shape && !subject.has_name(name))
+            && mention.is_in(&LEADS_TO_TOOL)
+            && reported.len() < MOST_REPORTED
+            && reported.insert(name)
+        {
+            let message = format!(
+                "the text names the tool `{}`, which is called `{}`",
+                excerpt(name),
+                excerpt(whole)
+            );
+            let finding = Finding::new(text_place(param), message, "").on_words(name);
+            found.push(finding.about(name).suggest(Some(whole)).note());
+        }
         if !has_shape && !mention.is_quoted() && !is_called()
             || mention.is_fragment()
             || name.ends_with(['_', '-'])
@@ -84,10 +98,19 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
             found.push(
                 finding
                     .suggest(near)
-                    .note_unless(!mention.is_in(&MAY_BE_ABSENT)),
+                    .note_unless(is_in_style(server, name) && !mention.is_in(&MAY_BE_ABSENT)),
             );
         }
     }
+}
+
+/// The tool that `name` is short for, as `list_tags` is for `forge_list_tags`.
+fn with_prefix<'a>(server: &Server<'a>, name: &str) -> Option<&'a str> {
+    if !server.has_tool(name) || server.tools_by_name.contains_key(name) || server.knows(name) {
+        return None;
+    }
+    let mut names = server.names.iter().take(MOST_COMPARED).map(|it| it.text);
+    names.find(|whole| whole.ends_with(name))
 }
 
 /// True for plain words such as `login`, when no tool has the first of them in its name.
@@ -96,6 +119,17 @@ fn is_action(server: &Server<'_>, name: &str) -> bool {
         word.class.is(Class::ACTION | Class::CREDENTIAL) && !server.names_use(word.stem)
     };
     !name.ends_with("ed") && Prose::new(name).words.first().is_some_and(is_new)
+}
+
+/// False for `getInvoice` beside tools in `snake_case`, where it may be one of the API's own methods.
+fn is_in_style(server: &Server<'_>, name: &str) -> bool {
+    let has_capital = |name: &str| name.contains(char::is_uppercase);
+    !has_capital(name)
+        || server
+            .names
+            .iter()
+            .take(MOST_COMPARED)
+            .any(|own| has_capital(own.text))
 }
 
 fn is_code(mention: &Mention<'_>) -> bool {

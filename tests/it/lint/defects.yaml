@@ -426,6 +426,8 @@ unknown-param:
     - "\n\nReturns:\n    zone_code: The field that was read."
 unknown-tool:
   caught:
+    - { append: Call count_sheep first., sibling: { name: farm_count_sheep, description: Counts wool. } }
+    - Names only; get_pasture gives the dates.
     - Poll get_harvest_status until it is done.
     - Only works once import_crops has been called.
     - Then invoke the assign-silo tool.
@@ -459,7 +461,6 @@ unknown-tool:
     - Pages end with group_abc.
     - Use snake_case for keys.
     - Use the built-in tool for text.
-    - { append: Call count_sheep first., sibling: { name: farm_count_sheep, description: Counts wool. } }
 annotation-conflict:
   caught:
     - { name: book_drying_room, description: Reserves a drying room., annotations: { readOnlyHint: true } }

@@ -1,4 +1,4 @@
-//! What a call does when its optional arguments are left out.
+//! What a call does with its switches, and when its optional arguments are left out.
 
 use crate::lint::finding::{Finding, Place};
 use crate::lint::params::{Param, group};
@@ -17,13 +17,9 @@ pub fn harmful_switches(subject: &Subject<'_>) -> Option<Finding> {
     let is_harmful = |param: &&Param<'_>| {
         let name = &param.words;
         let mut words = name.words.iter().filter(|it| name.word(it) != "auto");
-        param.has_type("boolean")
-            && words.next().is_some_and(|verb| HARMFUL.has(verb))
+        words.next().is_some_and(|verb| HARMFUL.has(verb))
             && !name.has_any("refresh cache filter style theme format")
-            && match param.get("default").and_then(|it| it.as_bool()) {
-                Some(default) => default,
-                None => param.says(&ON_BY_DEFAULT),
-            }
+            && is_on_by_default(param)
     };
     group(
         subject.arguments().filter(is_harmful),
@@ -49,4 +45,37 @@ pub fn unfiltered_delete(subject: &Subject<'_>) -> Option<Finding> {
             "require a filter, or say what an empty call does",
         )
     })
+}
+
+/// A switch such as `dry_run` that is on by default, in a tool whose description promises the deed.
+pub fn hidden_preview(subject: &Subject<'_>) -> Option<Finding> {
+    const PREVIEWS: &str = "dry draft preview simulate";
+    let is_preview = |param: &&Param<'_>| {
+        param.words.has_any(PREVIEWS) && param.words.words.len() <= 2 && is_on_by_default(param)
+    };
+    let finding = group(
+        subject.arguments().filter(is_preview),
+        "{} is on by default, so the shortest call does not do what the description says",
+        "say in the tool's description that it only previews by default",
+    )?;
+    (subject.name_verb().is(Class::WRITES) && !subject.description.has_any(PREVIEWS))
+        .then_some(finding)
+}
+
+/// A switch such as `follow`, with nothing that would end the call.
+pub fn endless_stream(subject: &Subject<'_>) -> Option<Finding> {
+    let follows =
+        |param: &&Param<'_>| matches!(param.name, "follow" | "watch") && !param.has_type("string");
+    let finding = group(
+        subject.arguments().filter(follows),
+        "{} asks for output without end, and nothing says when the call returns",
+        "add a time limit, or remove the parameter",
+    )?;
+    let ends = |param: &Param<'_>| param.words.has_any("timeout duration");
+    (!subject.arguments().any(ends)).then_some(finding)
+}
+
+fn is_on_by_default(param: &Param<'_>) -> bool {
+    let default = param.get("default").and_then(|it| it.as_bool());
+    param.has_type("boolean") && default.unwrap_or_else(|| param.says(&ON_BY_DEFAULT))
 }

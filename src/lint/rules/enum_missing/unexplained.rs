@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::lint::finding::{Finding, listing};
 use crate::lint::params::Param;
-use crate::lint::prose::{Class, is_listed, mentions};
+use crate::lint::prose::{Class, Prose, is_listed, mentions};
 use crate::lint::subject::Subject;
 
 const MOST_COMPARED: usize = 24;
@@ -33,7 +33,20 @@ pub fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         (grades.len() > 1 && grades.len() * 2 >= values.len() && grades.iter().all(is_unsaid))
             .then_some(grades)
     };
-    let alike = listing(&twins.or_else(grades)?);
+    // A name such as `mode`, with a text that only repeats it, leaves the values to explain themselves.
+    let bare = || {
+        let is_bare = |prose: &Prose<'_>| {
+            prose.words.iter().all(|it| {
+                !it.is_specific() || param.words.has_stem(it.stem) || subject.name.has_stem(it.stem)
+            })
+        };
+        (param.ends_with("mode strategy behavior behaviour method")
+            && values.len() > 1
+            && param.description.as_ref().is_some_and(is_bare)
+            && values.iter().all(is_unsaid))
+        .then(|| values.clone())
+    };
+    let alike = listing(&twins.or_else(grades).or_else(bare)?);
     let message = format!("{{}} offers {alike}, and nothing says how they differ");
     let help = "say what each value does, and drop any that is only another spelling";
     Some(param.finding(&message, help).note())

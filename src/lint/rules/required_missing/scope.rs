@@ -1,4 +1,4 @@
-//! Optional parameters that say where a tool works, with no word on where it works without them.
+//! Optional parameters that say where or how a tool works, with no word on what it does without them.
 
 use crate::lint::finding::Finding;
 use crate::lint::params::{Param, group};
@@ -9,6 +9,9 @@ static PLACES: WordList = WordList::new(
     "path dir directory root cwd folder workspace project repo repository database namespace \
      branch board cluster",
 );
+static WAYS: WordList = WordList::new(
+    "mode type target environment format strategy method level scope visibility engine model",
+);
 static STATES_ABSENCE: Phrases = Phrases::new("states-absence");
 static STATES_FALLBACK: Phrases = Phrases::new("states-fallback");
 
@@ -16,7 +19,7 @@ static STATES_FALLBACK: Phrases = Phrases::new("states-fallback");
 pub fn check(subject: &Subject<'_>, reported: &[Finding]) -> Option<Finding> {
     let is_place = |param: &Param<'_>| match &param.words.words[..] {
         [.., place, _] if param.ends_with("id name key slug") => PLACES.has(place),
-        _ => param.is_named(&PLACES),
+        _ => param.is_named(&PLACES) || param.is_named(&WAYS) && param.choices().len() > 1,
     };
     let is_silent = |param: &&Param<'_>| {
         !param.is_required
@@ -45,6 +48,6 @@ pub fn check(subject: &Subject<'_>, reported: &[Finding]) -> Option<Finding> {
     {
         return None;
     }
-    let message = "nothing says what the tool uses when {} is left out";
+    let message = "nothing says what the tool uses without {}";
     group(silent, message, "name the default, or require it")
 }
