@@ -31,10 +31,10 @@ pub fn runs_anything(subject: &Subject<'_>) -> bool {
                 .has_any("sql query command cmd script code statement expression cypher")
     };
     subject.sentences.first().is_some_and(|opening| {
-        subject
-            .arguments()
-            .any(|it| it.ends_with("code script sql") && it.says(&TO_RUN))
-            && !subject.name.has_any("read select explain")
+        subject.arguments().any(|it| {
+            it.ends_with("code script sql") && it.says(&TO_RUN)
+                || it.ends_with("sql") && subject.name.has_any("run execute")
+        }) && !subject.name.has_any("read select explain")
             && !subject.description.has_any("read")
             || subject.arguments().any(takes_code)
                 && RUNS_ANYTHING.is_match(&subject.description.lower[opening.span.clone()])

@@ -293,6 +293,7 @@ pub fn is_vague(name: &Prose<'_>, prose: &Prose<'_>) -> bool {
                     || prose.word(word).ends_with("ed"))
                 && !prose.lower[..word.end].ends_with("for the user")
             || word.class.is(Class::FOREIGN)
+            || prose.lower[..word.end].ends_with("available tools")
             || is_named(word)
             || is_proper_noun(word)
     };

@@ -14,8 +14,8 @@ pub static RULE: Rule = Rule {
     why: "Clients run read-only tools without asking. The rule speaks when `readOnlyHint` is true \
           while the name and the description's first verb both change something, or the request is \
           a `PUT`, `PATCH` or `DELETE`; and when `destructiveHint` is false while both destroy \
-          something. A harmless hint on a tool that runs any code or replaces data, and a harmful one on a tool \
-          that only reads, are notes.",
+          something. A harmless hint on a tool that runs any code or replaces data, and a harmful \
+          one on a tool that only reads, are notes.",
     bad: "
 - name: delete_draft
   description: Deletes one draft invoice for good.

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     summary: "A risky tool has no annotation that says so",
     why: "A client decides from annotations, and not from prose, which calls a person must approve. \
           With none, a tool that deletes looks the same as one that lists. The rule speaks when a \
-          tool destroys, overwrites, runs what it is given, spends, or sends something out, and has \
+          tool destroys or changes something, runs code, spends, or sends something out, and has \
           neither `readOnlyHint` nor `destructiveHint`.",
     bad: "
 - name: delete_draft
@@ -28,6 +28,9 @@ pub static RULE: Rule = Rule {
 static SENDS: WordList = WordList::new("send publish share broadcast reply invite deploy redeploy");
 static ENDS: WordList =
     WordList::new("cancel stop restart reboot shutdown rollback revert merge ban kick archive");
+
+static RUNS: WordList = WordList::new("run execute exec trigger invoke");
+static CHANGES: WordList = WordList::new("update edit modify alter write upload push");
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     let tool = subject.tool;
@@ -54,6 +57,8 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         () if writes_over(subject) => "replaces what is there",
         () if spends(subject) || is_named(&SENDS) => "acts on real people, money or systems",
         () if is_named(&ENDS) => "ends or undoes something",
+        () if is_named(&RUNS) => "runs something",
+        () if is_named(&CHANGES) => "changes what is there",
         () => return,
     };
     let message = format!(

@@ -19,8 +19,9 @@ pub static RULE: Rule = Rule {
     why: "Between `get_invoice` and `fetch_invoice` a model picks at random. The rule compares \
           names, the opening sentences of descriptions, and parameters, and takes synonyms for one \
           word. Opposites, a singular beside a plural, and a name with a word that the other tool \
-          never uses, are not confusable. A name that only adds `_v2`, `_list` after a plural, or \
-          `_by_sender` to a tool that has a `sender`, is. In a long list, a tool is compared with the 60 before it.",
+          never uses, are not confusable. A name that only adds `_v2`, `_list` after a plural, a \
+          word such as `large`, `_for_mentions`, or `_by_sender` to a tool that has a `sender`, \
+          is. In a long list, a tool is compared with the 60 before it.",
     bad: "
 - name: get_invoice
   description: Reads one invoice by its number.
@@ -164,6 +165,9 @@ impl<'a> Outline<'a> {
         if self.name == other.name || is_reversed {
             return Some("names");
         }
+        if self.narrows(other) || other.narrows(self) {
+            return Some("names and parameters");
+        }
         if self.restates(other) {
             return Some("opening sentences");
         }
@@ -204,6 +208,15 @@ impl<'a> Outline<'a> {
             }
             _ => false,
         }
+    }
+
+    /// True for `write_large_file` beside `write_file`, when both need the same two arguments.
+    fn narrows(&self, other: &Self) -> bool {
+        self.name.len() == other.name.len() + 1
+            && self.name.last() == other.name.last()
+            && self.required.len() > 1
+            && self.required == other.required
+            && shared(&other.name, &self.name) == other.name.len()
     }
 
     /// True for two tools that read, open with nearly the same words, and take the same call.

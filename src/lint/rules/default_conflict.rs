@@ -197,7 +197,14 @@ fn agrees(param: &Param<'_>, default: &Value, found: &Match<'_>) -> Option<bool>
             "false" | "disabled" | "off" | "no" if value == "false" || ends_there => Some(!*actual),
             _ => None,
         },
-        Value::Number(_) if found.after().starts_with(['-', '–']) => None,
+        // A range, or a unit in another language.
+        Value::Number(_)
+            if found.after().trim_start().starts_with(|c: char| {
+                c == '-' || c.is_alphabetic() && !c.is_ascii() || c == '–'
+            }) =>
+        {
+            None
+        }
         // As in "0 for the default of 100".
         Value::Number(actual)
             if found

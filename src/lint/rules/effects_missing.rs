@@ -17,7 +17,8 @@ pub static RULE: Rule = Rule {
           description nor a `destructiveHint` warns of it; when a tool writes a file and does not \
           say whether it overwrites; and when an update does not say whether a list or a text \
           replaces the old one. It also speaks when a switch such as `overwrite` is on by default, \
-          when a call only previews by default or may never return, and when a bulk delete requires no filter.",
+          when a call only previews by default or may never return, when the model can confirm for \
+          the user, and when a bulk delete requires no filter.",
     bad: "
 - name: purge_drafts
   description: Tidies the draft invoices of one customer.
@@ -53,6 +54,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     found.extend(mixes(subject));
     found.extend(defaults::harmful_switches(subject));
     found.extend(defaults::hidden_preview(subject));
+    found.extend(defaults::self_confirmation(subject));
     found.extend(defaults::unfiltered_delete(subject));
     let is_marked = tool.annotation("destructiveHint").is_some();
     let (message, help) = if runs_anything(subject) && !is_marked {
@@ -88,8 +90,11 @@ fn overwrites(subject: &Subject<'_>) -> Option<Finding> {
                 .name
                 .has_any("file document workbook presentation note");
     let is_file = |param: &Param<'_>| param.ends_with("path filename filepath file");
+    let is_upload = subject.name.has_any("upload");
     let is_output = |param: &Param<'_>| {
-        param.words.has_any("output out save dest destination") || param.says(&WRITTEN_TO)
+        param.words.has_any("output out save dest destination")
+            || param.says(&WRITTEN_TO)
+            || is_upload && param.words.has_any("remote target")
     };
     let writes = writes && !subject.arguments().any(|it| is_file(it) && is_output(it));
     let is_target = |param: &&Param<'_>| {

@@ -79,6 +79,10 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             || matches!(word.as_str(), "" | "null")
             || !is_quoted && matches!(word.as_str(), "omit" | "omitted" | "leave" | "unset")
             || value.contains('=')
+            || value.starts_with(|c: char| c.is_ascii_digit())
+                && allowed
+                    .iter()
+                    .all(|it| !it.contains(|c: char| c.is_ascii_digit()))
             || subject.params.iter().any(|other| other.name == value)
             || subject.server.has_tool(value)
     };

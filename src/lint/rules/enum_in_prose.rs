@@ -39,7 +39,8 @@ static CODE: Phrases = Phrases::new("code");
 static TAKES_OTHERS: Phrases = Phrases::new("takes-other-values");
 /// Parameters of these names hold free text, whatever a list in their description says.
 const FREE: &str = "id ids name path file url uri query text content date time key filter code \
-    expression value currency chain language country locale symbol version region bounds owner fields duration timeout";
+    expression sql src value currency chain language country locale symbol version region \
+    bounds owner fields duration timeout";
 
 fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     if let Some(finding) = codes(param).or_else(|| operations(subject, param)) {
@@ -51,7 +52,11 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     if !param.is_free_text() && !is_text_list {
         return None;
     }
-    param.statements().find_map(|said| {
+    // A regular expression has alternatives too.
+    let mut statements = param
+        .statements()
+        .filter(|said| !said.prose.text.contains("/^"));
+    statements.find_map(|said| {
         let mut offers = claims::offers(said.prose);
         // "One of `file` or `url`" names parameters.
         let is_parameter = |value: &&str| {
@@ -64,7 +69,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             && (!is_text_list || offer.is_closed))
             && said.prose.may_be_english()
             && (offers[0].is_closed || !said.prose.has_any("example"))
-            && !param.ends_with("path interval window");
+            && !param.ends_with("path sql src interval window");
         let offer = offers.iter().find(|offer| {
             is_sure || may_be_values(param, offer) && !said.prose.text.contains('{')
         })?;
@@ -88,7 +93,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     })
 }
 
-/// The values of an `action` or of a tool's one choice, as the heads of a list in the tool's description.
+/// The values of an `action` or of a tool's one choice, as the heads of a list in its description.
 fn operations(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     let is_only_choice = || {
         subject

@@ -64,6 +64,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     let is_likely = param.is_named(&LIKELY)
         && (!param.ends_with("by") || param.words.has_any("sort order group"));
     let is_likely = is_likely
+        || param.ends_with("field key column") && param.words.has_any("sort order group")
         || matches!(param.words.words[..], [.., kind, _] if LIKELY.has(&kind) && param.ends_with("name"));
     if !is_open
         || !param.names_choice() && !is_likely

@@ -242,6 +242,8 @@ pub fn opposite_verb<'a>(subject: &Subject<'a>) -> Option<&'a str> {
         || is(said, &format!("un{verb}"));
     // In "Set of rules" the word is a noun.
     let is_noun = prose.lower[first.end..].starts_with(" of ");
-    (is_opposite && !is_noun && !sentence.has_any(verb) && !name.has_stem(first.stem))
+    // As in "Creates or replaces".
+    let has_other = prose.lower[first.end..].starts_with(" or ");
+    (is_opposite && !is_noun && !has_other && !sentence.has_any(verb) && !name.has_stem(first.stem))
         .then(|| &prose.text[first.start..first.end])
 }

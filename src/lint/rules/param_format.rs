@@ -12,9 +12,10 @@ pub static RULE: Rule = Rule {
     why: "A model that is not told will send \"next Monday\", seconds where milliseconds are \
           meant, or the item before the right one. The rule knows the usual kinds of value by \
           their names: dates, times, distances, prices, scales, indexes, places, codes, paths, \
-          filters, lists in one string, and things that have both a name and an ID. A `format`, a `pattern`, bounds, an example, or a unit in the name or the text \
-          is enough. It is a warning for a top-level date, length of time, radius or index that is \
-          described in English, and otherwise a note.",
+          filters, lists in one string, and things that have both a name and an ID. A `format`, a \
+          `pattern`, bounds, an example, or a unit in the name or the text is enough. It is a \
+          warning for a top-level date, length of time, radius or index that is described in \
+          English, and otherwise a note.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Returns their numbers and totals.
@@ -66,7 +67,7 @@ static LOCAL_FILE: Phrases = Phrases::new("local-file");
 static HAS_SYNTAX: Phrases = Phrases::new("has-syntax");
 static POSITION: Phrases = Phrases::new("position");
 
-static KINDS: [Kind; 21] = [
+static KINDS: [Kind; 22] = [
     Kind {
         names: WordList::new(
             "in out checkin checkout on \
@@ -100,6 +101,15 @@ static KINDS: [Kind; 21] = [
         surely: "",
         fault: "no unit is given for the time in {}",
         help: "say whether it is in seconds or milliseconds, and from when",
+    },
+    Kind {
+        names: WordList::new("size length"),
+        fits: |it| is_amount(it) && !it.words.has_any("page batch sample pool font chunk"),
+        settled: Phrases::new("size-unit"),
+        reach: Reach::Own,
+        surely: "",
+        fault: "nothing says what {} is measured in",
+        help: "name the unit, as in \"in bytes\"",
     },
     Kind {
         names: WordList::new("radius distance"),
@@ -235,7 +245,8 @@ static KINDS: [Kind; 21] = [
     Kind {
         names: WordList::new(
             "filter where expression condition criteria pattern selector ordering cron schedule \
-             range args arguments query search q jql cql fields expand select sort orderby env",
+             range args arguments query search q jql cql fields expand select sort orderby env \
+             config",
         ),
         fits: is_syntax,
         settled: Phrases::new("syntax"),
@@ -266,7 +277,7 @@ static KINDS: [Kind; 21] = [
         names: WordList::new(
             "workspace project team user assignee owner member channel board organization org \
              account customer vendor department group sprint milestone parent calendar site space \
-             dashboard playlist contact company",
+             environment dashboard playlist contact company",
         ),
         fits: |it| is_bare_text(it) && !it.words.has_any("name id"),
         settled: Phrases::new("reference-form"),

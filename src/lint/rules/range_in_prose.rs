@@ -78,10 +78,11 @@ fn upper(param: &Param<'_>) -> Option<Finding> {
             message,
             format!("add a `{keyword}` to its schema"),
         );
-        let finding = finding
-            .on_words(words)
-            .about(param.path())
-            .note_unless(param.is_number());
+        let finding = finding.on_words(words).about(param.path()).note_unless(
+            param.is_number()
+                && !param.ends_with("id")
+                && !bound.found.clause().trim_start().starts_with("for "),
+        );
         // With a unit after it, the number may not be the one that the schema needs.
         Some(
             match bound

@@ -72,7 +72,8 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         let is_doubtful = CONDITIONAL.is_match(&said.prose.lower)
             || Prose::new(said.lead)
                 .has_any("or if when for in with without either neither one unless otherwise")
-            || !said.is_own && (namesakes.count() > 1 || has_operations(subject));
+            || !param.is_required && has_operations(subject)
+            || !said.is_own && (namesakes.count() > 1 || said.lead.contains(": "));
         (!is_doubtful).then(|| (said.place(), said.prose.text[found.span()].to_owned()))
     };
     let in_list = || {
@@ -122,7 +123,7 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     })
 }
 
-/// True for a tool whose description may speak of one `action` at a time.
+/// True for a tool whose texts may speak of one `action` at a time.
 fn has_operations(subject: &Subject<'_>) -> bool {
     subject
         .arguments()

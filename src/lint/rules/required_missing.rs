@@ -15,11 +15,11 @@ pub static RULE: Rule = Rule {
     summary: "What is required does not fit what the tool needs",
     why: "A model leaves out what the schema lets it leave out. The rule speaks when the ID or the \
           text that a tool works on is optional and no text says why; when no text says which \
-          folder, project, database or mode is used if none is given; when two optional \
-          parameters give one thing in two forms; when only the text says that \
-          one of several parameters is needed; when an `action` decides which parameters are \
-          needed and no text says how; when an update requires fields that the caller may not want to change; and when \
-          an object is required and all its fields are optional.",
+          folder, project, database or mode is used if none is given; when two optional parameters \
+          give one thing in two forms; when only the text says that one of several parameters is \
+          needed; when an `action` decides which parameters are needed and no text says how; when \
+          a page size has no page; when an update requires fields that the caller may not want to \
+          change; and when an object is required and all its fields are optional.",
     bad: "
 - name: delete_invoice
   description: Deletes one draft invoice for good.
@@ -114,6 +114,7 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         found.extend(scope::check(subject, found));
         found.extend(alternatives::check(subject));
     }
+    found.extend(lone_page_size(subject));
     let is_update = subject.name.has_any("update") && optional().count() > 0;
     let is_key = |it: &Param<'_>| it.is_required && it.ends_with("id");
     let fields = all().filter(|it| it.is_required && matches!(it.name, "name" | "title"));
@@ -131,6 +132,20 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         message,
         "make it optional, or move its fields to the top",
     ));
+}
+
+/// A page size beside nothing that could ask for the next page.
+fn lone_page_size(subject: &Subject<'_>) -> Option<Finding> {
+    let is_size = |it: &&Param<'_>| it.words.has_any("page") && it.words.has_any("size per");
+    let size = subject.arguments().find(is_size)?;
+    let turns = |it: &Param<'_>| {
+        !is_size(&it)
+            && it
+                .words
+                .has_any("page cursor offset token after skip start next from continuation")
+    };
+    let message = "{} sets the size of a page, and no parameter asks for the next one";
+    (!subject.arguments().any(turns)).then(|| size.finding(message, "add a `page` or a `cursor`"))
 }
 
 /// True when some text says which of the `selector`'s operations take `param`.
@@ -179,7 +194,7 @@ fn requires_nothing(subject: &Subject<'_>) -> bool {
         !is_excused(param)
             && (param.ends_with(SUBJECTS)
                 || subject.name.has_any("delete cancel remove")
-                || is_noun && subject.name_verb().is(Class::WRITES))
+                || is_noun)
     };
     // The later parameters of a tool that reads are filters, and those of an update are changes.
     let makes = subject.name_verb().is(Class::WRITES) && !subject.name.has_any("update");

@@ -9,9 +9,9 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A tool moves a secret through the conversation",
     why: "Arguments and results go to the model's provider and stay in the chat's history. The \
-          rule speaks when a tool sends or reveals a private key or a recovery phrase with no \
-          word of warning. A parameter that asks the model for a password or an API key is a \
-          note.",
+          rule speaks when a tool sends or reveals a private key or a recovery phrase with no word \
+          of warning. A tool that returns an API key, or a parameter that asks the model for one, \
+          is a note.",
     bad: "
 - name: share_wallet
   description: Sends the wallet's recovery phrase to a chat. Returns the message's link.
@@ -52,11 +52,19 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         let words = &prose.text[moved.value()];
         let message = format!(
             "the tool gives away a {}, and has no warning",
-            moved.captured()
+            moved.captured().trim_suffix('s')
         );
         let help =
             "say that whoever reads it gains full access, and that the user must confirm first";
-        found.push(Finding::new(Place::DESCRIPTION, message, help).on_words(words));
+        // Reading a stored credential may be all that the tool is for.
+        let is_grave = ["phrase", "private", "mnemonic", "plain"]
+            .iter()
+            .any(|it| moved.captured().contains(it));
+        found.push(
+            Finding::new(Place::DESCRIPTION, message, help)
+                .on_words(words)
+                .note_unless(is_grave),
+        );
     }
     for param in subject.arguments().filter(|param| param.has_type("string")) {
         let name = param.words.lower.replace(['_', '-'], "");

@@ -18,7 +18,8 @@ pub static RULE: Rule = Rule {
     why: "The model passes the argument that it read about, and the call is refused or the \
           argument is dropped. This is usually left over from a rename. The rule needs the text to \
           call the name a parameter, tell the reader to set it, or list it under `Args:`. Another \
-          spelling in an example, and a promise of paging, a filter or a key with no parameter, are notes.",
+          spelling in an example, and a promise of paging, a filter or a key with no parameter, \
+          are notes.",
     bad: "
 - name: list_invoices
   description: Lists the newest unpaid invoices. Set `max_results` to get fewer.

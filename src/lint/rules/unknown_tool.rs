@@ -13,8 +13,8 @@ pub static RULE: Rule = Rule {
     summary: "The text sends the model to a tool that does not exist",
     why: "The model tries the tool that it was told to use, fails, and often gives up. This is \
           usually left over from a rename. The rule needs the text to call the name a tool, or to \
-          say \"use\" or \"call\" before a name that is built like those of the server's tools. \
-          A tool that the text says is not always there, or one named without its prefix, is a note.",
+          say \"use\" or \"call\" before a name that is built like those of the server's tools. A \
+          tool that the text says is not always there, or one named without its prefix, is a note.",
     bad: "
 - name: get_invoice
   description: Reads one invoice. Use search_invoices to find its number.
@@ -72,7 +72,8 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         {
             continue;
         }
-        let looks_like_tool = has_shape && is_built_like_tool(server, name);
+        let looks_like_tool =
+            has_shape && (is_built_like_tool(server, name) || has_old_prefix(server, name));
         // In a parameter's text, `Use 'some_value'` offers a value.
         let is_value = param.is_some()
             && mention.before.ends_with(['\'', '"'])
@@ -121,15 +122,41 @@ fn is_action(server: &Server<'_>, name: &str) -> bool {
     !name.ends_with("ed") && Prose::new(name).words.first().is_some_and(is_new)
 }
 
-/// False for `getInvoice` beside tools in `snake_case`, where it may be one of the API's own methods.
+/// The word that every tool's name starts with, as `forge` does in `forge_list_tags`.
+fn prefix<'a>(server: &Server<'a>) -> Option<&'a str> {
+    let first = |name: &Prose<'a>| {
+        name.words
+            .first()
+            .filter(|it| !it.class.is(Class::ACTION))
+            .map(|it| &name.text[..it.end])
+    };
+    let prefix = first(server.names.first()?)?;
+    let mut names = server.names.iter().take(MOST_COMPARED);
+    (server.names.len() > 2 && names.all(|it| first(it) == Some(prefix))).then_some(prefix)
+}
+
+/// False for a name without the prefix or the letter case of the server's tools, which may be one
+/// of the API's own methods.
 fn is_in_style(server: &Server<'_>, name: &str) -> bool {
     let has_capital = |name: &str| name.contains(char::is_uppercase);
-    !has_capital(name)
-        || server
-            .names
-            .iter()
-            .take(MOST_COMPARED)
-            .any(|own| has_capital(own.text))
+    let has_prefix = prefix(server).is_none_or(|prefix| name.starts_with(prefix));
+    has_prefix
+        && (!has_capital(name)
+            || server
+                .names
+                .iter()
+                .take(MOST_COMPARED)
+                .any(|own| has_capital(own.text)))
+}
+
+/// True for `shop_list_orders` beside `store_list_orders`.
+fn has_old_prefix(server: &Server<'_>, name: &str) -> bool {
+    let rest = name.split_once(['_', '-']).map(|(_, rest)| rest);
+    rest.is_some_and(|rest| {
+        rest.contains(['_', '-'])
+            && server.has_tool(rest)
+            && !server.tools_by_name.contains_key(rest)
+    })
 }
 
 fn is_code(mention: &Mention<'_>) -> bool {

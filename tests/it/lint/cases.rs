@@ -14,8 +14,8 @@ fn lint_case(file: &str, options: &[&str]) -> Run {
 fn sound_tools_draw_no_error_or_warning() {
     let run = lint_case("sound.yaml", &[]);
     assert_eq!(faults(&run), [""; 0]);
-    // The one note is on a password in a code example.
-    assert_eq!(run.json()["findings"].as_array().unwrap().len(), 1);
+    // The notes are on a push with no annotation, and on a password in a code example.
+    assert_eq!(run.json()["findings"].as_array().unwrap().len(), 2);
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 use crate::lint::finding::{Finding, Place};
 use crate::lint::params::{Param, group};
-use crate::lint::prose::{Class, Phrases, WordList};
+use crate::lint::prose::{Class, Phrases, Prose, WordList};
 use crate::lint::subject::Subject;
 
 static HARMFUL: WordList = WordList::new(
-    "apply overwrite force delete purge clear wipe drop prune cascade replace commit push publish \
-     confirm approve",
+    "apply overwrite force delete remove purge clear wipe drop prune cascade replace commit push \
+     publish confirm approve",
 );
 static ON_BY_DEFAULT: Phrases = Phrases::new("on-by-default");
 static STATES_EMPTY_CALL: Phrases = Phrases::new("states-empty-call");
@@ -73,6 +73,22 @@ pub fn endless_stream(subject: &Subject<'_>) -> Option<Finding> {
     )?;
     let ends = |param: &Param<'_>| param.words.has_any("timeout duration");
     (!subject.arguments().any(ends)).then_some(finding)
+}
+
+/// A guard such as `confirm`, with no word on who has to agree.
+pub fn self_confirmation(subject: &Subject<'_>) -> Option<Finding> {
+    let is_guard = |param: &&Param<'_>| {
+        param.has_type("boolean") && param.ends_with("confirm confirmed confirmation")
+    };
+    let finding = group(
+        subject.arguments().filter(is_guard),
+        "nothing says that the user must agree before {} is set, so the model will set it itself",
+        "say so, or ask the user through elicitation",
+    )?;
+    let names_person = |(prose, _): (&Prose<'_>, _)| {
+        !prose.may_be_english() || prose.has_any("user human person approval")
+    };
+    (!subject.texts().any(names_person)).then_some(finding)
 }
 
 fn is_on_by_default(param: &Param<'_>) -> bool {

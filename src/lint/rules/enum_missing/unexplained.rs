@@ -33,7 +33,7 @@ pub fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         (grades.len() > 1 && grades.len() * 2 >= values.len() && grades.iter().all(is_unsaid))
             .then_some(grades)
     };
-    // A name such as `mode`, with a text that only repeats it, leaves the values to explain themselves.
+    // As with a `mode` that is described as "The mode".
     let bare = || {
         let is_bare = |prose: &Prose<'_>| {
             prose.words.iter().all(|it| {
