@@ -71,7 +71,10 @@ fn every_case_holds(language: Language) {
         std::os::unix::fs::MetadataExt::mode(&holders[0].metadata().unwrap()) & 0o777,
         0o600
     );
-    sandbox.assert_well_made(&project, language);
+    // `remote` checks this project too, and for Rust a second check compiles every dependency again.
+    if language != RUST {
+        sandbox.assert_well_made(&project, language);
+    }
 }
 
 #[test]
