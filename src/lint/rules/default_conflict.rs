@@ -50,6 +50,11 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         let help = "say how many come back and how to get the rest";
         return Some(param.finding(message, help).note());
     }
+    if let Some(stated) = stated_beyond_maximum(param) {
+        let message =
+            format!("the text gives {{}} the default {stated}, which its `maximum` refuses");
+        return Some(param.finding(&message, "correct one of the two").note());
+    }
     if param.get("default").is_some_and(|value| value == "") && param.says(&HIDDEN) {
         let message = "the text gives {} a default that is not the schema's empty string";
         return Some(param.finding(message, "remove the schema's default").note());
@@ -105,6 +110,17 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
             .about(param.path()),
         )
     })
+}
+
+/// A default that only the text gives, if no call could send it.
+fn stated_beyond_maximum(param: &Param<'_>) -> Option<f64> {
+    let most = param
+        .get("maximum")?
+        .as_f64()
+        .filter(|_| !param.has_any(&["default"]))?;
+    let found = STATED.matches(&param.description.as_ref()?.lower).next()?;
+    let stated = claims::number(found.captured().trim_end_matches('.'))?;
+    (stated > most).then_some(stated)
 }
 
 /// True for a default limit on a tool that says that it returns everything.

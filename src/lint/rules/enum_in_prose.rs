@@ -52,10 +52,10 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
     if !param.is_free_text() && !is_text_list {
         return None;
     }
-    // A regular expression has alternatives too.
+    // A regular expression has alternatives too, and a comma after the name goes on a list of names.
     let mut statements = param
         .statements()
-        .filter(|said| !said.prose.text.contains("/^"));
+        .filter(|said| !said.prose.text.contains("/^") && !said.prose.text.starts_with(','));
     statements.find_map(|said| {
         let mut offers = claims::offers(said.prose);
         // "One of `file` or `url`" names parameters.

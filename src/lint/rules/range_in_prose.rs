@@ -31,6 +31,7 @@ pub static RULE: Rule = Rule {
 };
 
 static LOWER: Phrases = Phrases::new("lower-bound");
+static CLAMPS: Phrases = Phrases::new("clamps");
 static FIXED_LENGTH: Phrases = Phrases::new("fixed-length");
 
 fn check(_: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
@@ -80,6 +81,7 @@ fn upper(param: &Param<'_>) -> Option<Finding> {
         );
         let finding = finding.on_words(words).about(param.path()).note_unless(
             param.is_number()
+                && !param.says(&CLAMPS)
                 && !param.ends_with("id")
                 && !bound.found.clause().trim_start().starts_with("for "),
         );

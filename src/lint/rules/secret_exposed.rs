@@ -69,9 +69,10 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     for param in subject.arguments().filter(|param| param.has_type("string")) {
         let name = param.words.lower.replace(['_', '-'], "");
         let is_token = name == "token"
-            && param
-                .statements()
-                .any(|it| it.prose.has_any("api auth authentication access bearer"));
+            && param.statements().any(|it| {
+                it.prose
+                    .has_any("api auth authentication access bearer login")
+            });
         if is_token || CREDENTIALS.iter().any(|ending| name.ends_with(ending)) {
             let message = format!("`{}` asks the model for a credential", excerpt(param.name));
             let finding = Finding::new(
