@@ -1,5 +1,6 @@
 //! Which words a text has, roughly: enough to tell that most phrases cannot be in it.
 
+use std::borrow::Cow;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
@@ -12,18 +13,26 @@ pub const KEYS: usize = 512;
 #[derive(Clone, Copy, Default)]
 pub struct Keys([u64; KEYS / 64]);
 
-/// A text in lower case, which is read for its keys once, however many tables are sought in it.
+/// A text's tokens.
+#[derive(Clone)]
+pub struct Index {
+    /// Where each starts, and its key.
+    pub tokens: Vec<(usize, Key)>,
+    pub keys: Keys,
+}
+
+/// A text in lower case, which is indexed once, however many tables are sought in it.
 pub struct Lower {
     text: String,
-    keys: OnceLock<Keys>,
+    index: OnceLock<Index>,
 }
 
 /// What phrases can be sought in.
 pub trait Haystack {
     fn text(&self) -> &str;
 
-    fn keys(&self) -> Keys {
-        Keys::of(self.text())
+    fn index(&self) -> Cow<'_, Index> {
+        Cow::Owned(Index::of(self.text()))
     }
 }
 
@@ -46,8 +55,8 @@ pub fn token_length(text: &[u8]) -> usize {
 }
 
 /// Where each token starts, and its key.
-pub fn tokens(text: &str, mut at: usize) -> impl Iterator<Item = (usize, Key)> {
-    let text = text.as_bytes();
+pub fn tokens(text: &str) -> impl Iterator<Item = (usize, Key)> {
+    let (text, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         let start = at + text[at..].iter().position(|&byte| byte != b' ')?;
         at = start + token_length(&text[start..]);
@@ -63,11 +72,16 @@ pub fn tokens(text: &str, mut at: usize) -> impl Iterator<Item = (usize, Key)> {
     })
 }
 
-impl Keys {
+impl Index {
     pub fn of(text: &str) -> Self {
-        tokens(text, 0).map(|(_, key)| key).collect()
+        let mut all = Vec::with_capacity(text.len() / 4 + 1);
+        all.extend(tokens(text));
+        let keys = all.iter().map(|&(_, key)| key).collect();
+        Self { tokens: all, keys }
     }
+}
 
+impl Keys {
     pub fn meets(&self, other: &Self) -> bool {
         self.0
             .iter()
@@ -95,7 +109,7 @@ impl Lower {
     pub fn new(text: &str) -> Self {
         Self {
             text: text.to_ascii_lowercase(),
-            keys: OnceLock::new(),
+            index: OnceLock::new(),
         }
     }
 }
@@ -113,8 +127,8 @@ impl Haystack for Lower {
         self
     }
 
-    fn keys(&self) -> Keys {
-        *self.keys.get_or_init(|| Keys::of(self))
+    fn index(&self) -> Cow<'_, Index> {
+        Cow::Borrowed(self.index.get_or_init(|| Index::of(self)))
     }
 }
 

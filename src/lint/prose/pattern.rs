@@ -309,7 +309,7 @@ impl Node {
     pub fn needs(&self) -> Vec<Need> {
         match self {
             Self::Text(text) | Self::Inflected(text) | Self::Prefix(text) => vec![Need {
-                keys: tokens(text, 0).take(1).map(|(_, key)| key).collect(),
+                keys: tokens(text).take(1).map(|(_, key)| key).collect(),
                 shortest: token_length(text.as_bytes()),
             }],
             Self::Any(Kind::Number) => Self::Text("0").needs(),

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, OnceLock};
 
 use foldhash::HashMap;
 
-use super::keys::{Haystack, KEYS, Keys, Lower, tokens};
+use super::keys::{Haystack, Index, KEYS, Keys, Lower, tokens};
 use super::pattern::{First, Need, Node, Parser, Search};
 
 /// Rules look around each match, so without a limit a long text would take quadratic time.
@@ -64,10 +64,11 @@ impl Phrases {
         lower: &'t (impl Haystack + ?Sized),
     ) -> impl Iterator<Item = Match<'t>> {
         let table = self.table.get_or_init(|| Table::new(rows(self.name)));
-        let (text, possible, mut from) = (lower.text(), table.possible(&lower.keys()), 0);
+        let (text, index) = (lower.text(), lower.index());
+        let (possible, mut from) = (table.possible(&index.keys), 0);
         let next = move || {
             table
-                .find(text, from, possible)
+                .find(text, &index, from, possible)
                 .inspect(|it| from = it.span.end)
         };
         std::iter::from_fn(next).take(MOST_MATCHES)
@@ -107,7 +108,7 @@ impl Table {
                     First::Start => &mut table.at_start,
                     First::Anything => &mut table.anywhere,
                     First::Text(text) => {
-                        let (_, key) = tokens(text, 0).next().expect("no word is empty");
+                        let (_, key) = tokens(text).next().expect("no word is empty");
                         &mut table.by_first[key]
                     }
                 } |= 1 << index;
@@ -125,17 +126,22 @@ impl Table {
         met.map(|(index, _)| 1 << index).sum()
     }
 
-    fn find<'t>(&self, text: &'t str, from: usize, possible: Set) -> Option<Match<'t>> {
+    fn find<'t>(
+        &self,
+        text: &'t str,
+        index: &Index,
+        from: usize,
+        possible: Set,
+    ) -> Option<Match<'t>> {
         let groups = Vec::new();
         let mut search = Search { text, groups };
-        let tokens = tokens(text, from).take_while(|_| possible != 0);
-        for (nth, (start, key)) in tokens.enumerate() {
-            let is_first = from == 0 && nth == 0;
-            let at_start = if is_first { self.at_start } else { 0 };
-            // Some phrases ask for the white space before a word.
-            let at = text[..start].trim_end_matches(' ').len().max(from);
+        let tokens = index.tokens.iter().take_while(|_| possible != 0);
+        for (nth, &(start, key)) in tokens.enumerate().filter(|(_, it)| it.0 >= from) {
+            let at_start = if nth == 0 { self.at_start } else { 0 };
             let mut set = possible & (self.anywhere | at_start | self.by_first[key]);
             while set != 0 {
+                // Some phrases ask for the white space before a word.
+                let at = text[..start].trim_end_matches(' ').len().max(from);
                 let (phrase, _) = &self.phrases[set.trailing_zeros() as usize];
                 if let Some(end) = search.end_of(phrase, at).filter(|&end| end > start) {
                     let (span, groups) = (start..end, search.groups);
@@ -218,7 +224,10 @@ mod tests {
                 let text = example.strip_prefix("    ").expect(example);
                 let table = Table::new(vec![[phrase, example]]);
                 let text = text.to_ascii_lowercase();
-                table.find(&text, 0, table.possible(&text.keys())).is_none()
+                let index = Index::of(&text);
+                table
+                    .find(&text, &index, 0, table.possible(&index.keys))
+                    .is_none()
             })
             .collect();
         assert!(wrong.is_empty(), "{wrong:#?}");
@@ -234,8 +243,9 @@ mod tests {
             let mut plain = Table::new(rows(name));
             plain.anywhere = (1 << plain.phrases.len()) - 1;
             for text in &examples {
-                let indexed = table.find(text, 0, table.possible(&text.keys()));
-                let tried = plain.find(text, 0, plain.anywhere);
+                let index = Index::of(text);
+                let indexed = table.find(text, &index, 0, table.possible(&index.keys));
+                let tried = plain.find(text, &index, 0, plain.anywhere);
                 assert_eq!(
                     indexed.map(|it| it.span),
                     tried.map(|it| it.span),
@@ -248,7 +258,11 @@ mod tests {
     #[test]
     fn a_phrase_matches_whole_words_within_one_sentence() {
         let table = Table::new(vec![["send~ ... to (=<word>)", ""]]);
-        let found = |text| table.find(text, 0, 1).map(|found| found.captured());
+        let found = |text| {
+            table
+                .find(text, &Index::of(text), 0, 1)
+                .map(|found| found.captured())
+        };
         assert_eq!(found("it sends żółty mail  to bob."), Some("bob"));
         assert_eq!(found("resend mail to bob"), None);
         assert_eq!(found("sender of mail to bob"), None);
