@@ -95,17 +95,19 @@ fn fit(profile: &Profile, argument: &str, noun: &str, other: &Profile) -> Option
             .any(|word| has(list, word))
     };
     let is_about_it = nouns(other).len() == 1;
-    let rank = if name_has(SEARCH_WORDS) && is_about_it {
-        0
-    } else if is_collection {
-        1
-    } else if name_has(SEARCH_WORDS) || name_has("list") {
-        2
-    } else {
-        return None;
-    };
+    // What has a path of its own may be listed only by its owner, as in `/sites/{site}/networks`.
+    let is_owners_list = collection(profile, argument).is_some_and(|path| {
+        matches!((path, &other.path[..]), ([own], [_, Segment::Argument(_), last]) if own == last)
+    });
     // A tool that needs other IDs lists only what belongs to something else.
     let is_shared = |name: &str| required(profile).any(|own| own == name);
-    let needs_more = required(other).any(|name| is_id(name) && !is_shared(name));
-    (is_collection || !needs_more).then(|| (rank, other.words(Field::Name).count()))
+    let is_enough = is_collection || required(other).all(|name| !is_id(name) || is_shared(name));
+    let rank = match () {
+        () if is_enough && name_has(SEARCH_WORDS) && is_about_it => 0,
+        () if is_collection => 1,
+        () if is_enough && (name_has(SEARCH_WORDS) || name_has("list")) => 2,
+        () if is_owners_list => 3,
+        () => return None,
+    };
+    Some((rank, other.words(Field::Name).count()))
 }

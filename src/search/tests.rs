@@ -155,6 +155,11 @@ fn the_tool_that_finds_an_id_is_offered_too() {
         json!([{ "argument": "id", "tool": "all" }])
     );
     assert_eq!(found["tools"][1]["name"], "all");
+
+    let studio = json!({ "studio_id": { "type": "integer" } });
+    let tools = json!([tools[0], get("made", "/studios/{studio_id}/films", studio)]);
+    let found = search(&tools, "credits");
+    assert_eq!(found["tools"][0]["idsFrom"][0]["tool"], "made");
 }
 
 #[test]

@@ -110,7 +110,11 @@ impl Call {
         found.ok_or_else(|| {
             let message = format!("`{}` has no {kind} `{name}`", self.server);
             let names = items.iter().filter_map(|item| item["name"].as_str());
-            Diagnostic::error(message).suggest(name, names).into()
+            let help = format!("`bob-mcp call {}` lists what it has", self.server);
+            Diagnostic::error(message)
+                .help(help)
+                .suggest(name, names)
+                .into()
         })
     }
 

@@ -34,6 +34,9 @@ impl List {
         match self.format {
             _ if is_broken && selection.clients.len() < 2 => {}
             Format::Json => output::json(&json!({ "servers": inventory(machine, &servers) }))?,
+            Format::Text if servers.is_empty() && selection.clients.is_empty() => output::result(
+                "No servers in Bob. `bob-mcp new` makes one; `--client all` looks in every client.\n",
+            )?,
             Format::Text if servers.is_empty() => output::result(
                 "No servers. `bob-mcp new` makes one; `bob-mcp add` registers one.\n",
             )?,

@@ -50,7 +50,7 @@ fn text(packed: &Packed) -> String {
     let command = package.rsplit('/').next().unwrap_or_default();
     let next = tarball.as_ref().map(|tarball| {
         let tarball = shell_word(tarball);
-        let variables = packed.required_variables.iter().chain(&packed.stored_secrets);
+        let variables = packed.required_variables.iter().chain(&packed.stored_variables);
         let env = env_flags(variables);
         format!(
             "\nTo use the tarball on another machine, with `--client NAME` if it is not for Bob:\n  \

@@ -149,10 +149,11 @@ impl Lock {
         }
     }
 
-    /// True if a tool was made of the operation with this ID, or this method and path.
-    pub(super) fn has_operation(&self, called: &str) -> bool {
+    /// The method of the operation with this ID, or this method and path, if a tool was made of it.
+    pub(super) fn method_of(&self, called: &str) -> Option<&str> {
         let mut all = self.tools.iter().filter_map(|entry| entry.source.as_ref());
-        all.any(|named| named.operation == called || named.id.as_deref() == Some(called))
+        let named = all.find(|it| it.operation == called || it.id.as_deref() == Some(called))?;
+        named.operation.split(' ').next()
     }
 
     /// True if a tool that was made of the operation had this parameter.

@@ -66,6 +66,8 @@ pub fn parameters<'a>(
     for (name, edit) in edits.entries() {
         let Some(input) = inputs.iter().find(|input| input.name == name) else {
             let known = inputs.iter().map(|input| input.name.as_str());
+            // The lock does not have the parameters that the spec hides.
+            let known = known.filter(|other| edits.get(other).is_none());
             let known = successors(name, known, &had);
             reader.report(no_such("the operation has no parameter", name, edit, known));
             continue;

@@ -324,13 +324,17 @@ fn find(
             ),
         ),
         (None, _) => {
+            let method_of = |called: &str| earlier?.method_of(called);
+            // A write is no successor to a read.
+            let method = method_of(wanted).unwrap_or_default();
             let known = operations
                 .iter()
+                .filter(|operation| operation.label.starts_with(method))
                 .map(|operation| match &operation.operation_id {
                     Some(id) if !wanted.contains(" /") => id.as_str(),
                     _ => &operation.label,
                 });
-            let had = |called: &str| earlier.is_some_and(|lock| lock.has_operation(called));
+            let had = |called: &str| method_of(called).is_some();
             let known = merge::successors(wanted, known, had);
             let message = format!("the document has no operation `{wanted}`");
             reader.error(named, message, merge::nearest(wanted, known));

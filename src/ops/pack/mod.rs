@@ -47,9 +47,9 @@ pub struct Packed {
     pub files: Vec<String>,
     /// The variables that each user has to give a value.
     pub required_variables: Vec<String>,
-    /// The other secrets that have a value here, such as a password that the API does not insist on.
+    /// The others that are set here and not in the package, such as a staging server's address.
     #[serde(skip)]
-    pub stored_secrets: Vec<String>,
+    pub stored_variables: Vec<String>,
 }
 
 /// What goes in the packages.
@@ -130,8 +130,13 @@ pub fn run(machine: &Machine, folder: &Path, output: Option<&Path>, ui: &dyn Ui)
         required_variables: (spec.env.iter().filter(|it| it.needs_value()))
             .map(|it| it.name.clone())
             .collect(),
-        stored_secrets: (spec.env.iter())
-            .filter(|it| it.secret && !it.needs_value() && stored.contains_key(&it.name))
+        stored_variables: (spec.env.iter())
+            .filter(|it| {
+                !it.needs_value()
+                    && stored
+                        .get(&it.name)
+                        .is_some_and(|value| Some(value) != it.default.as_ref())
+            })
             .map(|it| it.name.clone())
             .collect(),
         name: metadata.name.clone(),

@@ -160,6 +160,33 @@ fn an_update_names_new_operations_and_outdated_tests() {
 }
 
 #[test]
+fn a_hint_names_neither_a_hidden_parameter_nor_a_write_for_a_read() {
+    let document = |search: &str, versions: &str| {
+        format!(
+            "openapi: 3.0.0
+info: {{ title: Zoo, version: '1' }}
+servers: [{{ url: 'http://127.0.0.1:9' }}]
+paths:
+  /pets:
+    get:
+      operationId: listPets
+      parameters: [{{ name: {search}, in: query }}, {{ name: search_form, in: query }}]
+  /versions: {{ {versions} put: {{ operationId: listVersionsSet }} }}"
+        )
+    };
+    let tools = "tools:
+  - { operation: listPets, parameters: { search_for: { description: A name. }, search_form: false } }
+  - { operation: listVersions }";
+    let sandbox = linked("from: site/api.yaml", tools);
+    let first = document("search_for", "get: { operationId: listVersions },");
+    sandbox.write("api.yaml", &first);
+    new(&sandbox, "mcp-tools.yaml").status(0);
+    sandbox.write("site/api.yaml", document("query", ""));
+    let update = sync(&sandbox, &["--update"]).status(2);
+    assert!(!update.says("`query`?").stderr.contains("listVersionsSet"));
+}
+
+#[test]
 fn what_has_left_the_api_is_not_mistaken_for_what_stood_beside_it() {
     let tools = "tools:
   - { operation: listPets, parameters: { zoo: { description: Code of the zoo to look in. } } }

@@ -308,16 +308,19 @@ fn a_rust_server_packs_for_this_platform() {
 fn the_packed_readme_and_command_follow_the_spec() {
     let sandbox = Sandbox::new();
     starter(&sandbox);
-    let spec = "env: { PASSWORD: { secret: true, required: false } }
+    let spec = "env: { PASSWORD: { secret: true, required: false }, SITE: { default: live }, ZONE: { default: UTC } }
 tools: [{ name: today, description: Gives the date of this machine's clock., command: [date] }]";
     sandbox.write("s/mcp-tools.yaml", spec);
-    sandbox.write("s/.env", format!("PASSWORD={SECRET}\n"));
+    sandbox.write(
+        "s/.env",
+        format!("PASSWORD={SECRET}\nSITE=staging\nZONE=UTC\n"),
+    );
     fs::remove_file(sandbox.work.join("s/src/tools/greet.ts")).unwrap();
     let readme = sandbox.read("s/README.md") + "Our own words.\n";
     sandbox.write("s/README.md", &readme);
 
     let packed = sandbox.run(&["pack", "s", "-o", "out"]).status(0);
-    packed.says("add s --env PASSWORD=VALUE -- npx");
+    packed.says("add s --env PASSWORD=VALUE --env SITE=VALUE -- npx");
     let unpack = ["-xzOf", "out/mcp-s-0.1.0.tgz", "package/README.md"];
     let copy = Run::of(sandbox.program("tar").args(unpack)).status(0);
     let copy = (copy.says("- `today`").says("Our own words.")).says("npx --yes --package");
