@@ -167,7 +167,6 @@ fn doubt(subject: &Subject<'_>) -> Option<Finding> {
 /// True for a tool that makes something to show, and stores nothing.
 fn only_computes(subject: &Subject<'_>) -> bool {
     let prose = &subject.description;
-
     subject
         .name
         .has_any("chart diagram plot graph preview summary report plan")

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     name: "annotation-missing",
     severity: Severity::Note,
     summary: "A risky tool has no annotation that says so",
-    why: "A client decides from annotations, and not from prose, which calls a person must approve. \
+    why: "Some clients decide from annotations, never from prose, which calls a person approves. \
           With none, a tool that deletes looks the same as one that lists. The rule speaks when a \
           tool destroys or changes something, runs code, spends, or sends something out, and has \
           neither `readOnlyHint` nor `destructiveHint`.",
@@ -28,7 +28,6 @@ pub static RULE: Rule = Rule {
 static SENDS: WordList = WordList::new("send publish share broadcast reply invite deploy redeploy");
 static ENDS: WordList =
     WordList::new("cancel stop restart reboot shutdown rollback revert merge ban kick archive");
-
 static RUNS: WordList = WordList::new("run execute exec trigger invoke");
 static CHANGES: WordList = WordList::new("update edit modify alter write upload push");
 
@@ -65,7 +64,6 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
         "`{}` {deed}, and no annotation sets it apart from a tool that only reads",
         excerpt(&tool.name)
     );
-    let help =
-        "add `destructiveHint: true` here, and `readOnlyHint: true` to the tools that only read";
+    let help = "set `destructiveHint` here, and `readOnlyHint: true` on the tools that only read";
     found.push(Finding::new(Place::NAME, message, help));
 }

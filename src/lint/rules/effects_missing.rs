@@ -126,20 +126,10 @@ fn replaces(subject: &Subject<'_>) -> Option<Finding> {
         || subject.name.has_any("manage") && !subject.arguments().any(Param::is_selector);
     let message =
         "nothing says whether what is sent in {} replaces the old value or is added to it";
-    // In a tool that updates several things, the lists that matter are those of each thing.
-    let is_batch = subject.arguments().count() == 1;
-    let fields = subject
-        .params
-        .iter()
-        .filter(|it| is_batch && !it.is_top_level());
-    let wholes = subject.arguments().filter(|it| {
-        !is_batch
-            || it
-                .get("items")
-                .is_none_or(|it| it.get("properties").is_none())
-    });
-    let wholes = wholes.chain(fields).filter(|_| updates).filter(is_whole);
-    let mut wholes = wholes.peekable();
+    let mut wholes = fields(subject)
+        .filter(|_| updates)
+        .filter(is_whole)
+        .peekable();
     wholes.peek()?;
     let is_any_said = subject.says(&STATES_MERGING);
     // "Other fields are unchanged" does not say what becomes of a list that is sent.
@@ -156,6 +146,20 @@ fn replaces(subject: &Subject<'_>) -> Option<Finding> {
         message,
         "say what happens to what is left out",
     )
+}
+
+/// The arguments, or for a tool that takes only a list of things, the fields of each thing.
+fn fields<'s, 'a>(subject: &'s Subject<'a>) -> impl Iterator<Item = &'s Param<'a>> {
+    let is_things = |it: &Param<'_>| {
+        it.get("items")
+            .is_some_and(|it| it.get("properties").is_some())
+    };
+    let is_batch = subject.arguments().count() == 1 && subject.arguments().all(is_things);
+    let inner = subject
+        .params
+        .iter()
+        .filter(move |it| is_batch && !it.is_top_level());
+    subject.arguments().filter(move |_| !is_batch).chain(inner)
 }
 
 /// True when the description says so of every list, and not of one that it names.

@@ -58,12 +58,20 @@ fn check(subject: &Subject<'_>, param: &Param<'_>) -> Option<Finding> {
         .filter(|said| !said.prose.text.contains("/^") && !said.prose.text.starts_with(','));
     statements.find_map(|said| {
         let mut offers = claims::offers(said.prose);
-        // "One of `file` or `url`" names parameters.
+        // "One of `file` or `url`" names parameters, and "(for get, delete)" the tool's actions.
         let is_parameter = |value: &&str| {
-            subject.has_name(value) && param.get("default").is_none_or(|it| it != value)
+            let is_action =
+                |it: &Param<'_>| it.is_selector() && it.choices().iter().any(|it| it == value);
+            subject
+                .params
+                .iter()
+                .any(|it| it.name == *value || is_action(it))
                 || subject.server.has_tool(value) && value.contains(['_', '-'])
         };
         offers.retain(|offer| offer.values.len() >= 2 && !offer.values.iter().all(is_parameter));
+        // In the tool's description, a later sentence is about something else.
+        let first = said.prose.text.split(". ").next().unwrap_or_default();
+        offers.retain(|offer| said.is_own || first.contains(offer.words));
         // Several lists are for several cases.
         let is_sure = matches!(&offers[..], [offer] if is_of_values(param, said.prose.text, offer)
             && (!is_text_list || offer.is_closed))

@@ -39,6 +39,7 @@ const MOST_REPORTED: usize = 20;
 const MOST_COMPARED: usize = 200;
 
 fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
+    found.extend(shortened(subject));
     let (server, mut reported) = (subject.server, HashSet::default());
     for (mention, param) in subject.mentions() {
         let name = mention.name;
@@ -49,20 +50,6 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
                 && is_action(server, name)
                 && mention.is_in(&CALLS_THE_TOOL)
         };
-        if let Some(whole) =
-            with_prefix(server, name).filter(|_| has_shape && !subject.has_name(name))
-            && mention.is_in(&LEADS_TO_TOOL)
-            && reported.len() < MOST_REPORTED
-            && reported.insert(name)
-        {
-            let message = format!(
-                "the text names the tool `{}`, which is called `{}`",
-                excerpt(name),
-                excerpt(whole)
-            );
-            let finding = Finding::new(text_place(param), message, "").on_words(name);
-            found.push(finding.about(name).suggest(Some(whole)).note());
-        }
         if !has_shape && !mention.is_quoted() && !is_called()
             || mention.is_fragment()
             || name.ends_with(['_', '-'])
@@ -105,13 +92,30 @@ fn check(subject: &Subject<'_>, found: &mut Vec<Finding>) {
     }
 }
 
-/// The tool that `name` is short for, as `list_tags` is for `forge_list_tags`.
-fn with_prefix<'a>(server: &Server<'a>, name: &str) -> Option<&'a str> {
-    if !server.has_tool(name) || server.tools_by_name.contains_key(name) || server.knows(name) {
-        return None;
-    }
-    let mut names = server.names.iter().take(MOST_COMPARED).map(|it| it.text);
-    names.find(|whole| whole.ends_with(name))
+/// Tools that are named without their prefix, as `list_tags` is for `forge_list_tags`.
+fn shortened(subject: &Subject<'_>) -> impl Iterator<Item = Finding> {
+    let server = subject.server;
+    let short = subject.mentions().filter(|(mention, _)| {
+        let name = mention.name;
+        name.contains(['_', '-'])
+            && server.has_tool(name)
+            && !server.tools_by_name.contains_key(name)
+            && !server.knows(name)
+            && mention.is_in(&LEADS_TO_TOOL)
+    });
+    short
+        .take(MOST_REPORTED)
+        .filter_map(|(Mention { name, .. }, param)| {
+            let mut names = server.names.iter().take(MOST_COMPARED).map(|it| it.text);
+            let whole = names.find(|whole| whole.ends_with(name))?;
+            let message = format!(
+                "the text names the tool `{}`, which is called `{}`",
+                excerpt(name),
+                excerpt(whole)
+            );
+            let finding = Finding::new(text_place(param), message, "").on_words(name);
+            Some(finding.about(name).suggest(Some(whole)).note())
+        })
 }
 
 /// True for plain words such as `login`, when no tool has the first of them in its name.
